@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(gambol VERSION 0.1.0 DESCRIPTION "A character-animation toolkit" LANGUAGES C CXX)
+
+option(GAMBOL_TESTS "Build the tests" OFF)
+option(GAMBOL_BENCH "Build gambol-bench" OFF)
+option(GAMBOL_RUNTIME_ONLY "Build only core, rig and play, which a game embeds" OFF)
+option(GAMBOL_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Modules.cmake)
+
+# In order of layers: a module uses only those before it.
+set(modules core rig play)
+if(NOT GAMBOL_RUNTIME_ONLY)
+  list(APPEND modules io edit draw starter fetch graph shot)
+endif()
+foreach(module IN LISTS modules)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/gambol/${module}/CMakeLists.txt)
+    add_subdirectory(src/gambol/${module})
+  endif()
+endforeach()
+include(cmake/Install.cmake OPTIONAL)
+
+if(NOT GAMBOL_RUNTIME_ONLY)
+  add_subdirectory(apps/cli)
+  if(GAMBOL_BENCH)
+    add_subdirectory(bench)
+  endif()
+endif()
+if(GAMBOL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,49 @@
+# Settings that every target shares, and gambol_module(), which turns a folder into a library.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(GAMBOL_CCACHE ccache)
+if(GAMBOL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With a base directory, two checkouts share their objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${GAMBOL_CCACHE})
+endif()
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  add_compile_options(-Wall -Wextra -Wpedantic -fno-math-errno -fno-semantic-interposition)
+  # Options are structs filled by name, and the rest keep their defaults on purpose.
+  add_compile_options(-Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 reports these falsely inside std::string, std::optional and Eigen (bugs 105329, 80635).
+    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  endif()
+  if(GAMBOL_WERROR)
+    add_compile_options(-Werror)
+  endif()
+endif()
+
+# gambol_module(NAME [PUBLIC libs...] [PRIVATE libs...]) builds every source below the current folder as gambol::NAME.
+function(gambol_module name)
+  cmake_parse_arguments(LINK "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(gambol_${name} STATIC ${sources})
+  add_library(gambol::${name} ALIAS gambol_${name})
+  set_target_properties(gambol_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(gambol_${name} PUBLIC cxx_std_20)
+  target_include_directories(gambol_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+                                                   $<INSTALL_INTERFACE:include>)
+  target_link_libraries(gambol_${name} PUBLIC ${LINK_PUBLIC} PRIVATE ${LINK_PRIVATE})
+  set_property(GLOBAL APPEND PROPERTY GAMBOL_MODULES ${name})
+endfunction()
+
+# Links TARGET to every module that this build has.
+function(gambol_link_all target)
+  get_property(built GLOBAL PROPERTY GAMBOL_MODULES)
+  list(TRANSFORM built PREPEND gambol::)
+  target_link_libraries(${target} PRIVATE ${built})
+endfunction()

@@ -1,0 +1,143 @@
+#include "gambol/core/files.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <memory>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "gambol/core/error.h"
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+namespace gambol {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_failure() { return std::generic_category().message(errno); }
+
+/// The length of the pattern's first item if it accepts `letter`, else 0.
+std::size_t accepts(std::string_view pattern, char letter) {
+  const bool negated = pattern.starts_with("[!") || pattern.starts_with("[^");
+  const std::size_t first = negated ? 2 : 1;
+  const std::size_t close = pattern[0] == '[' ? pattern.find(']', first + 1) : std::string_view::npos;
+  if (close == std::string_view::npos) return pattern[0] == '?' || pattern[0] == letter ? 1 : 0;
+  bool inside = false;
+  for (std::size_t at = first; at < close; ++at) {
+    const char low = pattern[at];
+    if (at + 2 < close && pattern[at + 1] == '-') at += 2;
+    inside = inside || (letter >= low && letter <= pattern[at]);
+  }
+  return inside != negated ? close + 1 : 0;
+}
+
+bool matches(std::string_view pattern, std::string_view name) {
+  if (name.starts_with('.') && !pattern.starts_with('.')) return false;
+  std::size_t at = 0, after_star = std::string_view::npos, star_end = 0;
+  for (std::size_t letter = 0; letter < name.size();) {
+    if (at < pattern.size() && pattern[at] == '*') {
+      after_star = ++at;
+      star_end = letter;
+    } else if (const std::size_t used = at < pattern.size() ? accepts(pattern.substr(at), name[letter]) : 0) {
+      const bool any_letter = pattern[at] == '?';
+      at += used;
+      ++letter;
+      while (any_letter && letter < name.size() && (name[letter] & 0xC0) == 0x80) ++letter;  // The rest of an é.
+    } else if (after_star != std::string_view::npos) {
+      at = after_star;
+      letter = ++star_end;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', at) == std::string_view::npos;
+}
+
+void add_matches(const fs::path& folder, const fs::path& part, std::vector<fs::path>& found) {
+  std::error_code ignored;
+  if (fs::exists(folder / part, ignored)) return found.push_back(folder / part);
+  if (part == "**") found.push_back(folder);
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const fs::path name = entry.path().filename();
+    if (!matches(part.string(), name.string())) continue;
+    if (part != "**")
+      found.push_back(folder / name);
+    else if (entry.is_directory(ignored) && !entry.is_symlink(ignored))
+      add_matches(folder / name, part, found);
+  }
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& file) {
+  std::error_code failure;
+  if (fs::is_directory(file, failure)) throw Error({file}, "this is a folder", "name a file in it");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.string().c_str(), "rb"), std::fclose);
+  if (!stream) throw Error({file}, "cannot be opened: " + last_failure(), "check the path and its permissions");
+  const std::uintmax_t size = fs::file_size(file, failure);
+  std::string bytes(failure ? 0 : size, '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream.get()));
+  // A pipe has no size.
+  for (std::array<char, 16384> block; !std::feof(stream.get()) && !std::ferror(stream.get());)
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream.get()));
+  if (std::ferror(stream.get())) throw Error({file}, "cannot be read: " + last_failure(), "check the disk");
+  return bytes;
+}
+
+AtomicFile::AtomicFile(const fs::path& file) : file_(file) {
+  std::error_code failure;
+  if (fs::is_symlink(file, failure)) file_ = fs::weakly_canonical(file, failure);  // Write through, as editors do.
+  if (fs::exists(file_, failure) && !fs::is_regular_file(file_, failure))
+    throw Error({file}, "this is a folder or device", "name a file to write");
+  if (file_.has_parent_path()) fs::create_directories(file_.parent_path(), failure);
+  draft_ = file_.parent_path() / (".gambol-" + std::to_string(std::random_device()()) + file_.extension().string());
+  stream_ = std::fopen(draft_.string().c_str(), "wbx");
+  if (stream_ == nullptr) fail(last_failure());
+}
+
+AtomicFile::~AtomicFile() {
+  if (stream_ != nullptr) std::fclose(stream_);
+  std::error_code ignored;
+  fs::remove(draft_, ignored);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail(last_failure());
+}
+
+void AtomicFile::commit() {
+  if (std::fflush(stream_) != 0) fail(last_failure());
+#if __has_include(<unistd.h>)
+  if (fsync(fileno(stream_)) != 0 && errno != EINVAL) fail(last_failure());
+#endif
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail(last_failure());
+  std::error_code failure;
+  if (const auto old = fs::status(file_, failure); fs::exists(old)) fs::permissions(draft_, old.permissions(), failure);
+  fs::rename(draft_, file_, failure);
+  if (failure) fail(failure.message());
+}
+
+void AtomicFile::fail(const std::string& reason) const {
+  throw Error({file_}, "cannot be written: " + reason, "check the folder's permissions and free space");
+}
+
+void write_file(const fs::path& file, std::string_view bytes) {
+  AtomicFile output(file);
+  output.write(bytes);
+  output.commit();
+}
+
+std::vector<fs::path> find_files(const fs::path& pattern) {
+  std::vector<fs::path> found = {fs::path()};
+  for (const fs::path& part : pattern)
+    for (const fs::path& folder : std::exchange(found, {})) add_matches(folder, part, found);
+  std::ranges::sort(found);
+  return found;
+}
+
+}  // namespace gambol

@@ -1,0 +1,98 @@
+#include "gambol/io/io.h"
+
+#include <fmt/core.h>
+
+#include "gambol/core/files.h"
+#include "gambol/core/text.h"
+#include "gambol/io/detail/format.h"
+#include "gambol/rig/convention.h"
+
+namespace gambol {
+namespace detail {
+#define GAMBOL_FORMAT(name) Format name##_format();
+#include "format_list.inc"
+#undef GAMBOL_FORMAT
+}  // namespace detail
+
+namespace {
+
+using detail::Format;
+
+const std::vector<Format>& formats() {
+  static const std::vector<Format> all = {
+#define GAMBOL_FORMAT(name) detail::name##_format(),
+#include "format_list.inc"  // NOLINT(readability-duplicate-include)
+#undef GAMBOL_FORMAT
+  };
+  return all;
+}
+
+std::vector<std::string> extensions_with(auto Format::* ability) {
+  std::vector<std::string> extensions;
+  for (const Format& format : formats())
+    if (format.*ability) extensions.insert(extensions.end(), format.extensions.begin(), format.extensions.end());
+  return extensions;
+}
+
+const Format* by_extension(const std::filesystem::path& file, auto Format::* ability) {
+  const std::string extension = lower_case(file.extension().string());
+  for (const Format& format : formats())
+    if (format.*ability && std::ranges::count(format.extensions, extension) > 0) return &format;
+  return nullptr;
+}
+
+const Format& reader_for(const std::filesystem::path& file, std::string_view bytes) {
+  if (bytes.empty()) throw Error({file}, "the file is empty", "export or copy it again");
+  if (bytes.starts_with("version https://git-lfs"))
+    throw Error({file}, "this is a Git LFS pointer and not the file itself", "run `git lfs pull`");
+  for (const Format& format : formats())
+    if (format.read != nullptr && format.recognises != nullptr && format.recognises(bytes)) return format;
+  if (const Format* format = by_extension(file, &Format::read)) return *format;
+  throw Error({file}, "this is not a format that Gambol reads", "use one of " + listed(readable_extensions(), 99));
+}
+
+}  // namespace
+
+Character load(const std::filesystem::path& file, const LoadOptions& options, const Monitor& monitor) {
+  try {
+    detail::ReadJob job{file, read_file(file), monitor};
+    Character character = reader_for(file, job.bytes).read(job);
+    validate(character);
+    Convention& source = character.source;
+    source = {.unit = options.unit.value_or(source.unit),
+              .up = options.up.value_or(source.up),
+              .unit_guessed = source.unit_guessed && !options.unit,
+              .up_guessed = source.up_guessed && !options.up,
+              .converted = !options.native};
+    if (!options.native) change_basis(character, to_y_up(source.up), static_cast<float>(source.unit));
+    return character;
+  } catch (const Error& error) {
+    throw error.within({file});
+  }
+}
+
+void save(const Character& character, const std::filesystem::path& file, const SaveOptions& options,
+          const Monitor& monitor) {
+  require_writable(file);
+  try {
+    validate(character);
+    std::vector<const Clip*> clips;
+    if (options.clip.empty())
+      for (const Clip& clip : character.clips) clips.push_back(&clip);
+    else
+      clips.push_back(&character.clip(options.clip));
+    by_extension(file, &Format::write)->write({character, clips, file, monitor});
+  } catch (const Error& error) {
+    throw error.within({file});
+  }
+}
+
+std::vector<std::string> readable_extensions() { return extensions_with(&Format::read); }
+
+void require_writable(const std::filesystem::path& file) {
+  if (by_extension(file, &Format::write) == nullptr)
+    throw Error({file}, fmt::format("Gambol does not write \"{}\" files", file.extension().string()),
+                "end the name with one of " + listed(extensions_with(&Format::write), 99));
+}
+
+}  // namespace gambol

@@ -1,0 +1,1 @@
+gambol_module(rig PUBLIC gambol::core)

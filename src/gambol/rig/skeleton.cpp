@@ -1,0 +1,95 @@
+#include "gambol/rig/skeleton.h"
+
+#include <fmt/core.h>
+
+#include "gambol/core/error.h"
+#include "gambol/core/text.h"
+
+namespace gambol {
+namespace {
+
+void check_fit(const Skeleton& skeleton, std::span<const Transform> pose) {
+  if (std::ssize(pose) != skeleton.size())
+    throw Error(fmt::format("a pose of {} joints does not fit a skeleton of {}", pose.size(), skeleton.size()),
+                "give it one transform per joint");
+}
+
+}  // namespace
+
+Skeleton::Skeleton(std::vector<Joint> joints) : joints_(std::move(joints)), children_(joints_.size()) {
+  for (int index = 0; index < size(); ++index) {
+    const Joint& joint = joints_[index];
+    if (joint.parent < -1 || joint.parent >= index)
+      throw Error(fmt::format("joint {} (\"{}\") has parent {}", index, joint.name, joint.parent),
+                  "list each parent before its children, and give a root -1");
+    if (!joint.rest.translation.allFinite() || !joint.rest.rotation.coeffs().allFinite() ||
+        !joint.rest.scale.allFinite())
+      throw Error(fmt::format("the rest transform of joint \"{}\" is not finite", joint.name),
+                  "replace its NaN and infinite values");
+    if (joint.parent >= 0) children_[joint.parent].push_back(index);
+  }
+}
+
+bool Skeleton::is_below(int joint, int ancestor) const {
+  while (joint > ancestor) joint = parent(joint);
+  return joint == ancestor;
+}
+
+int Skeleton::find(std::string_view name) const {
+  for (int joint = 0; joint < size(); ++joint)
+    if (joints_[joint].name == name) return joint;
+  return -1;
+}
+
+int Skeleton::require(std::string_view name) const {
+  if (const int joint = find(name); joint >= 0) return joint;
+  throw Error(fmt::format("there is no joint \"{}\"", name),
+              fmt::format("the nearest name is \"{}\"", nearest_word(name, names())));
+}
+
+std::vector<std::string> Skeleton::names() const {
+  std::vector<std::string> names;
+  names.reserve(joints_.size());
+  for (const Joint& joint : joints_) names.push_back(joint.name);
+  return names;
+}
+
+Pose Skeleton::rest_pose() const {
+  Pose pose;
+  pose.reserve(joints_.size());
+  for (const Joint& joint : joints_) pose.push_back(joint.rest);
+  return pose;
+}
+
+void to_world(const Skeleton& skeleton, std::span<const Transform> local, std::span<Transform> world) {
+  check_fit(skeleton, local);
+  check_fit(skeleton, world);
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const int parent = skeleton.parent(joint);
+    world[joint] = parent < 0 ? local[joint] : world[parent] * local[joint];
+  }
+}
+
+Pose to_world(const Skeleton& skeleton, std::span<const Transform> local) {
+  Pose world(local.size());
+  to_world(skeleton, local, world);
+  return world;
+}
+
+std::vector<Affine> world_matrices(const Skeleton& skeleton, std::span<const Transform> local) {
+  check_fit(skeleton, local);
+  std::vector<Affine> world(local.size());
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const int parent = skeleton.parent(joint);
+    world[joint] = parent < 0 ? local[joint].matrix() : world[parent] * local[joint].matrix();
+  }
+  return world;
+}
+
+Transform world_transform(const Skeleton& skeleton, std::span<const Transform> local, int joint) {
+  Transform world;
+  for (; joint >= 0; joint = skeleton.parent(joint)) world = local[joint] * world;
+  return world;
+}
+
+}  // namespace gambol
