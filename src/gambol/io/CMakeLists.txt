@@ -12,3 +12,9 @@ if(TARGET gambol::play)
   target_link_libraries(gambol_io PUBLIC gambol::play)
 endif()
 target_include_directories(gambol_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# A format that needs a library finds it and links it to gambol_io in a links.cmake of its own.
+file(GLOB links CONFIGURE_DEPENDS formats/*/links.cmake)
+foreach(file IN LISTS links)
+  include(${file})
+endforeach()
