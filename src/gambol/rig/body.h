@@ -50,7 +50,8 @@ struct Body {
 /// A joint's name without its namespace, rig prefix, side or punctuation: "mixamorig:LeftUpLeg" is left, "upleg".
 struct JointName {
   std::string part;
-  int side = -1;  ///< kLeft, kRight or -1.
+  std::string number;  ///< Any digits after the part, as in "Spine2".
+  int side = -1;       ///< kLeft, kRight or -1.
 };
 [[nodiscard]] JointName parse_joint_name(std::string_view name);
 
