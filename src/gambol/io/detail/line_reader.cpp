@@ -1,0 +1,115 @@
+#include "gambol/io/detail/line_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "gambol/core/text.h"
+
+namespace gambol::detail {
+namespace {
+
+/// Control characters count as space: old tools pad files with zeros or end them with Ctrl-Z.
+bool is_space(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
+
+std::optional<double> parse_real(std::string_view word) {
+  const auto value = parse_number(word);
+  return value && std::abs(*value) <= std::numeric_limits<float>::max() ? value : std::nullopt;
+}
+
+}  // namespace
+
+LineReader::LineReader(std::string bytes, std::filesystem::path file, Syntax syntax)
+    : text_(decode_text(std::move(bytes))), file_(std::move(file)), syntax_(syntax), unread_(text_) {}
+
+std::string_view LineReader::take_line() {
+  const auto end = std::ranges::find_if(unread_, [](char letter) { return letter == '\n' || letter == '\r'; });
+  const std::string_view line(unread_.begin(), end);
+  unread_.remove_prefix(line.size());
+  unfinished_ = unread_.empty();
+  if (!unfinished_) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
+  ++line_number_;
+  return trimmed(line);
+}
+
+bool LineReader::next_line() {
+  while (!unread_.empty()) {
+    line_ = take_line();
+    if (at_line_end()) continue;
+    if (!syntax_.continuations || !line_.ends_with('\\')) return true;
+    for (joined_ = line_; joined_.ends_with('\\'); joined_ += take_line()) joined_.back() = ' ';
+    line_ = joined_;
+    if (!at_line_end()) return true;
+  }
+  line_ = {};
+  return false;
+}
+
+std::string_view LineReader::peek() {
+  line_ = {std::ranges::find_if_not(line_, is_space), line_.end()};
+  if (line_.starts_with(syntax_.comment)) return {};
+  return {line_.begin(), std::ranges::find_if(line_, is_space)};
+}
+
+std::string_view LineReader::word() {
+  const std::string_view next = peek();
+  line_.remove_prefix(next.size());
+  return next;
+}
+
+std::string_view LineReader::rest() { return trimmed(std::exchange(line_, {})); }
+
+double LineReader::number(std::string_view what) {
+  const std::string_view found = word();
+  const auto value = parse_real(found);
+  if (!value) fail_on(found, what, "a finite number");
+  return *value;
+}
+
+int LineReader::integer(std::string_view what) {
+  const std::string_view found = word();
+  const auto value = parse_integer(found);
+  if (!value) fail_on(found, what, "a whole number");
+  return *value;
+}
+
+float LineReader::real_or_zero(std::string_view what) {
+  const std::string_view found = word();
+  if (const auto value = parse_real(found)) return static_cast<float>(*value);
+  const std::string lower = lower_case(found);
+  for (const char* mark : {"nan", "inf", "#ind", "#io", "#qo", "#j"})
+    if (lower.find(mark) != std::string::npos) return 0;
+  fail_on(found, what, "a number");
+}
+
+void LineReader::fail(std::string cause, std::string remedy) const {
+  throw Error(where(), std::move(cause), std::move(remedy));
+}
+
+void LineReader::fail_on(std::string_view found, std::string_view what, std::string_view kind) const {
+  fail(found.empty() ? fmt::format("the line ends before {}", what)
+                     : fmt::format("{} is {} and not {}", what, quoted_word(found), kind),
+       unfinished_ ? "the file seems cut off: export or copy it again" : "mend the line, or export the file again");
+}
+
+std::optional<int> parse_integer(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  int value = 0;
+  const auto [stop, status] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (status != std::errc{} || stop != word.data() + word.size()) return std::nullopt;
+  return value;
+}
+
+std::string quoted_word(std::string_view word) {
+  std::size_t length = std::min<std::size_t>(word.size(), 40);
+  while (length < word.size() && (word[length] & 0xC0) == 0x80) ++length;  // The rest of an é.
+  std::string shown(word.substr(0, length));
+  std::ranges::replace_if(shown, is_space, ' ');
+  return fmt::format("\"{}{}\"", shown, length < word.size() ? "..." : "");
+}
+
+}  // namespace gambol::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+// The files that a model names or leaves beside itself: material libraries and pictures.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gambol/core/monitor.h"
+#include "gambol/rig/material.h"
+
+namespace gambol::detail {
+
+/// The file that `model` means by `named`, which may have backslashes, other case, or another machine's folders
+/// before it. Only the model's folder and those below it are searched, so a model cannot pull in private files.
+[[nodiscard]] std::optional<std::filesystem::path> find_beside(const std::filesystem::path& model,
+                                                               std::string_view named);
+
+/// The index in `images` of the picture that `model` names, read the first time. A missing one is a warning.
+[[nodiscard]] int add_image(std::vector<Image>& images, const std::filesystem::path& model, std::string_view named,
+                            const Monitor& monitor);
+
+/// Writes `image` beside `model` and returns its name there. A different file of that name is never replaced.
+/// A picture with no bytes gives the path that it had.
+[[nodiscard]] std::string write_image(const Image& image, const std::filesystem::path& model);
+
+/// `name` with only the letters that are safe in a file's name and in the lists that hold one.
+[[nodiscard]] std::string plain_file_name(std::string_view name);
+
+}  // namespace gambol::detail
