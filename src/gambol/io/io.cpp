@@ -55,7 +55,7 @@ const Format& reader_for(const std::filesystem::path& file, std::string_view byt
 
 Character load(const std::filesystem::path& file, const LoadOptions& options, const Monitor& monitor) {
   try {
-    detail::ReadJob job{file, read_file(file), monitor};
+    detail::ReadJob job{file, read_file(file), monitor, options};
     Character character = reader_for(file, job.bytes).read(job);
     validate(character);
     Convention& source = character.source;

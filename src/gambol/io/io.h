@@ -14,6 +14,10 @@ struct LoadOptions {
   std::optional<double> unit;  ///< Metres per file unit, over what the file says or is guessed to mean.
   std::optional<UpAxis> up;
   bool native = false;  ///< Keep the file's own units and axes.
+  /// BVH position channels are added to each joint's OFFSET, as MakeHuman means them, and do not replace it.
+  bool relative_positions = false;
+  /// Files that the file names, such as textures, may be read from outside its own folder.
+  bool outside_files = false;
 };
 
 struct SaveOptions {

@@ -13,6 +13,7 @@ struct ReadJob {
   const std::filesystem::path& file;
   std::string bytes;
   const Monitor& monitor;
+  LoadOptions options;
 };
 
 struct WriteJob {

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "cli/console.h"
+#include "cli/input.h"
+#include "gambol/io/still.h"
+
+namespace gambol::cli {
+namespace {
+
+struct Arguments {
+  std::filesystem::path file;
+  std::filesystem::path output;
+  double time = 0;
+  InputFlags flags;
+  bool rest = false;
+  bool json = false;
+};
+
+void print_joints(const Skeleton& skeleton, const Pose& pose, bool as_json) {
+  const std::vector<Affine> world = world_matrices(skeleton, pose);
+  Json::object_t joints;
+  std::set<std::string> seen;
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const Vec3 at = world[joint].translation();
+    std::string name = skeleton[joint].name;
+    while (!seen.insert(name).second) name += fmt::format("#{}", joint);
+    if (as_json)
+      joints.push_back({name, {at.x(), at.y(), at.z()}});
+    else
+      fmt::print("{:>11.5f} {:>11.5f} {:>11.5f}  {}\n", at.x(), at.y(), at.z(), name);
+  }
+  if (as_json) print_json({{"joints", joints}});
+}
+
+int run(const Arguments& arguments) {
+  if (!std::isfinite(arguments.time)) throw Error("--time is not a finite number", "give seconds, such as 1.5");
+  const bool writes = !arguments.output.empty();
+  if (writes) require_writable(arguments.output);
+  const Character character = arguments.flags.load(arguments.file);
+  const Clip* clip = arguments.rest || character.clips.empty() ? nullptr : &character.clips.front();
+  if (writes) {
+    if (character.parts.empty())
+      throw Error({arguments.file}, "there is no mesh in it to write", "leave out -o to print its joints");
+    save(still_scene(character, clip, arguments.time), arguments.output, {}, console());
+  }
+  const Skeleton& skeleton = character.skeleton;
+  if (arguments.json || !writes)
+    print_joints(skeleton, clip != nullptr ? sample_pose(skeleton, *clip, arguments.time) : skeleton.rest_pose(),
+                 arguments.json);
+  return kDone;
+}
+
+void define(Command& command) {
+  auto& arguments = command.arguments<Arguments>();
+  command.required("FILE", arguments.file, "The file to pose")
+      .option("--time", arguments.time, "Seconds on the file's own time line; 0 if not given")
+      .option("-o,--output", arguments.output, "Write every mesh, deformed, in world space, as in OUT.obj")
+      .flag("--rest", arguments.rest, "Use the rest pose and no clip")
+      .flag("--json", arguments.json, "Print one JSON object");
+  arguments.flags.add_to(command);
+  command.on_run([&arguments] { return run(arguments); });
+}
+
+const Registration registration("pose", "Print where the joints are at one moment, or write the deformed meshes",
+                                define);
+
+}  // namespace
+}  // namespace gambol::cli
