@@ -1,0 +1,1 @@
+gambol_module(starter PUBLIC gambol::rig)
