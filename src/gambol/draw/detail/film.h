@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "gambol/core/monitor.h"
+#include "gambol/draw/picture.h"
+
+namespace gambol::detail {
+
+struct FilmFormat {
+  bool gif = false;  ///< Otherwise H.264 in MP4, whose sides must be even.
+  int width = 0;
+  int height = 0;
+  double fps = 30;
+};
+
+/// Feeds `count` pictures to the ffmpeg program. The file is replaced whole or not at all.
+void save_film(const std::filesystem::path& file, const FilmFormat& format, int count,
+               const std::function<Picture(int frame)>& draw, const Monitor& monitor);
+
+}  // namespace gambol::detail

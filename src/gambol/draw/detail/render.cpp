@@ -1,0 +1,295 @@
+#include "gambol/draw/detail/render.h"
+
+#include <tbb/parallel_for.h>
+
+#include "gambol/draw/detail/raster.h"
+#include "gambol/draw/detail/shadows.h"
+
+namespace gambol::detail {
+namespace {
+
+constexpr int kSamples = 3;  // On each side of a pixel.
+constexpr int kBandRows = 64;
+
+Vec3 backdrop() { return {0.80f, 0.82f, 0.85f}; }
+Vec3 floor_colour() { return {0.66f, 0.68f, 0.72f}; }
+Vec3 blend(const Vec3& from, const Vec3& to, float fraction) { return from + fraction * (to - from); }
+
+/// How much of a pixel that spans `span` cells of a grid is covered by its lines, which are about a pixel thick.
+float grid_line(float at, float span) {
+  const float distance = std::abs(at - static_cast<float>(std::lrint(at)));
+  return std::max(0.0f, 1 - distance / span) * std::clamp(1.2f - 6 * span, 0.0f, 1.0f);
+}
+
+/// What is nearest at one sample.
+struct Sample {
+  float nearness = 0;  ///< 1 / depth.
+  int surface = -1;
+  int facet = 0;
+};
+
+/// Fills a band of samples with what is nearest, then shades each facet once for each pixel that it is seen in.
+class Renderer {
+ public:
+  Renderer(std::span<const Surface* const> surfaces, const Camera& camera, const Studio& studio, const Picture* marks)
+      : surfaces_(surfaces),
+        camera_(camera),
+        studio_(studio),
+        marks_(marks),
+        near_(camera.distance / 50),
+        light_(key_light(camera)),
+        sun_(surfaces, light_, lit_region(), 1.5f * camera.distance / camera.focal),
+        contact_(surfaces, -Vec3::UnitY(), lit_region(), std::max(studio.size / 150, sun_.cell())) {
+    const float reach = 0.05f * studio.size;
+    contact_.soften([&](float depth) { return 1 / square(1 + std::max(-depth - studio.floor, 0.0f) / reach); },
+                    std::max(1, static_cast<int>(0.015f * studio.size / contact_.cell())));
+    for (const Surface* surface : surfaces) project(*surface);
+  }
+
+  void draw_band(int top, Picture& picture) const {
+    const int bottom = std::min(top + kBandRows, camera_.height), stride = camera_.width * kSamples;
+    std::vector<Sample> samples(static_cast<std::size_t>(stride) * (bottom - top) * kSamples);
+    for (int surface = 0; surface < std::ssize(surfaces_); ++surface)
+      fill(surface, top * kSamples, bottom * kSamples, samples);
+    for (int y = top; y < bottom; ++y)
+      for (int x = 0; x < camera_.width; ++x) {
+        const Vec3 colour = resolve(x, y, &samples[((y - top) * stride + x) * kSamples], stride);
+        picture.set(x, y, {srgb_from_linear(colour.x()), srgb_from_linear(colour.y()), srgb_from_linear(colour.z())});
+      }
+  }
+
+ private:
+  struct Projection {
+    std::vector<GridPoint> points;  ///< A negative depth marks one that is too near.
+    Box extent;
+    bool cut = false;
+  };
+
+  /// From above the camera's left shoulder, so that shadows fall where they can be seen.
+  static Vec3 key_light(const Camera& camera) {
+    const Vec3 right = camera.axes.row(0);
+    return (Vec3::UnitY() - 0.5f * right + 0.45f * right.cross(Vec3::UnitY())).normalized();
+  }
+
+  [[nodiscard]] Box lit_region() const {
+    Box all;
+    for (const Surface* surface : surfaces_) all.extend(surface->bounds);
+    const Vec3 reach =
+        Vec3::Constant(1.5f * std::max(camera_.width, camera_.height) * camera_.distance / camera_.focal);
+    return all.intersection(Box(camera_.target() - reach, camera_.target() + reach));
+  }
+
+  [[nodiscard]] GridPoint to_grid(const Vec3& own) const {
+    const Vec2 at = kSamples * camera_.to_pixel(own);
+    return {at.x(), at.y(), 1 / own.z()};
+  }
+
+  void project(const Surface& surface) {
+    Projection& projection = projections_.emplace_back();
+    projection.points.reserve(surface.positions.size());
+    bool any_seen = false;
+    for (const Vec3& position : surface.positions) {
+      const Vec3 own = camera_.to_own(position);
+      const bool seen = own.z() >= near_;
+      const GridPoint point = projection.points.emplace_back(seen ? to_grid(own) : GridPoint{0, 0, -1});
+      if (seen) projection.extent.extend(Vec3(point.x, point.y, 0));
+      any_seen |= seen;
+      projection.cut |= !seen;
+    }
+    projection.cut &= any_seen;
+  }
+
+  void fill(int index, int top, int bottom, std::vector<Sample>& samples) const {
+    const int stride = camera_.width * kSamples;
+    const Projection& projection = projections_[index];
+    if (!projection.cut && !projection.extent.intersects(Box(Vec3(0, top, -1), Vec3(stride, bottom, 1)))) return;
+    const Surface& surface = *surfaces_[index];
+    for (int number = 0; number < std::ssize(surface.model->facets); ++number) {
+      const Model::Facet& facet = surface.model->facets[number];
+      const auto visit = [&](int x, int y, float nearness) {
+        Sample& sample = samples[(y - top) * stride + x];
+        if (nearness > sample.nearness && is_solid(surface, facet, x, y)) sample = {nearness, index, number};
+      };
+      const GridPoint &a = projection.points[facet.vertices[0]], &b = projection.points[facet.vertices[1]],
+                      &c = projection.points[facet.vertices[2]];
+      if (a.depth > 0 && b.depth > 0 && c.depth > 0) {
+        if (std::max({a.y, b.y, c.y}) >= top && std::min({a.y, b.y, c.y}) <= bottom)
+          rasterise(a, b, c, stride, top, bottom, visit);
+        continue;
+      }
+      const std::vector<GridPoint> outline = clipped(surface, facet);
+      for (std::size_t last = 2; last < outline.size(); ++last)
+        rasterise(outline[0], outline[last - 1], outline[last], stride, top, bottom, visit);
+    }
+  }
+
+  /// The part of a facet that is not too near.
+  [[nodiscard]] std::vector<GridPoint> clipped(const Surface& surface, const Model::Facet& facet) const {
+    std::vector<GridPoint> outline;
+    for (int corner = 0; corner < 3; ++corner) {
+      const Vec3 from = camera_.to_own(surface.positions[facet.vertices[corner]]);
+      const Vec3 to = camera_.to_own(surface.positions[facet.vertices[(corner + 1) % 3]]);
+      if (from.z() >= near_) outline.push_back(to_grid(from));
+      if ((from.z() >= near_) != (to.z() >= near_))
+        outline.push_back(to_grid(blend(from, to, (near_ - from.z()) / (to.z() - from.z()))));
+    }
+    return outline;
+  }
+
+  struct Hit {
+    Vec3 weights;  ///< Of the corners.
+    Vec3 point;
+    Vec3 normal;  ///< The facet's own.
+    Vec3 to_eye;
+    float share;  ///< Of the facet that a pixel covers.
+  };
+
+  [[nodiscard]] Hit hit(const Surface& surface, const Model::Facet& facet, int x, int y) const {
+    const Vec3 ray = camera_.axes.transpose() * camera_.ray((x + 0.5f) / kSamples, (y + 0.5f) / kSamples);
+    const Vec3& first = surface.positions[facet.vertices[0]];
+    const Vec3 side = surface.positions[facet.vertices[1]] - first,
+               other = surface.positions[facet.vertices[2]] - first;
+    const Vec3 normal = side.cross(other), turn = (camera_.eye - first).cross(ray);
+    const float facing = normal.dot(ray);
+    Vec3 weights(0, -other.dot(turn) / facing, side.dot(turn) / facing);
+    weights[0] = 1 - weights[1] - weights[2];
+    weights = weights.allFinite() ? Vec3(weights.cwiseMax(0) / weights.cwiseMax(0).sum()) : Vec3::Constant(1 / 3.0f);
+    const Vec3 point = first + weights[1] * side + weights[2] * other;
+    return {weights, point, normal.normalized(), -ray.normalized(),
+            (point - camera_.eye).squaredNorm() / square(camera_.focal) / std::abs(facing)};
+  }
+
+  [[nodiscard]] static Vec4 texel(const Texture* texture, const TextureUse& use, const Mesh& mesh,
+                                  const Model::Facet& facet, const Hit& at) {
+    if (texture == nullptr || use.uv_set < 0 || use.uv_set >= std::ssize(mesh.uv_sets)) return Vec4::Ones();
+    const Attribute<Vec2>& set = mesh.uv_sets[use.uv_set];
+    if (set.empty()) return Vec4::Ones();
+    const auto corner = [&](int index) { return set.at(facet.corners[index], facet.vertices[index]); };
+    const Vec2 side = corner(1) - corner(0), other = corner(2) - corner(0);
+    const Vec2 uv = corner(0) + at.weights[1] * side + at.weights[2] * other;
+    const float area = std::abs(side.x() * other.y() - side.y() * other.x());
+    return Vec4(texture->sample(uv.x(), uv.y(), area * at.share).data());
+  }
+
+  [[nodiscard]] Vec4 base_colour(const Surface& surface, const Model::Facet& facet, const Hit& at) const {
+    const Mesh& mesh = *surface.model->mesh;
+    Vec4 colour = mesh.colours.empty() ? Vec4::Ones() : Vec4::Zero();
+    for (int corner = 0; corner < 3 && !mesh.colours.empty(); ++corner)
+      colour += at.weights[corner] * mesh.colours.at(facet.corners[corner], facet.vertices[corner]);
+    if (facet.paint < 0) return mesh.colours.empty() ? Vec4(surface.colour.homogeneous()) : colour;
+    const Paint& paint = studio_.paints[facet.paint];
+    return colour.cwiseProduct(paint.material.base_colour)
+        .cwiseProduct(texel(paint.base_colour, paint.material.base_colour_texture, mesh, facet, at));
+  }
+
+  /// A see-through material covers that share of each pixel's samples, so nothing needs sorting.
+  [[nodiscard]] bool is_solid(const Surface& surface, const Model::Facet& facet, int x, int y) const {
+    if (facet.paint < 0) return true;
+    const Material& material = studio_.paints[facet.paint].material;
+    if (material.alpha_mode == AlphaMode::Opaque) return true;
+    const float order = (x % kSamples * kSamples + y % kSamples + 0.5f) / square(kSamples);
+    return base_colour(surface, facet, hit(surface, facet, x, y)).w() >=
+           (material.alpha_mode == AlphaMode::Mask ? material.alpha_cutoff : order);
+  }
+
+  [[nodiscard]] Vec3 marked(const Vec3& colour, int x, int y) const {
+    const Colour mark = marks_ != nullptr ? marks_->get(x, y) : Colour{0, 0, 0, 0};
+    if (mark.a == 0) return colour;
+    return blend(colour, {linear_from_srgb(mark.r), linear_from_srgb(mark.g), linear_from_srgb(mark.b)},
+                 mark.a / 255.0f);
+  }
+
+  [[nodiscard]] Vec3 shade(const Sample& sample, int x, int y) const {
+    const Surface& surface = *surfaces_[sample.surface];
+    const Model::Facet& facet = surface.model->facets[sample.facet];
+    const Hit at = hit(surface, facet, x, y);
+    Vec3 normal = Vec3::Zero();
+    for (int corner = 0; corner < 3; ++corner) normal += at.weights[corner] * surface.normals[facet.normals[corner]];
+    normal = normal.dot(at.normal) > 0.1f ? normal.normalized() : at.normal;
+    if (at.normal.dot(at.to_eye) < 0) normal = -normal;
+
+    const float sun = 1 - sun_.cover_at(at.point + 2.5f * sun_.cell() * normal, 2 * sun_.cell());
+    const float key = std::max(normal.dot(light_), 0.0f) * (0.25f + 0.75f * sun);
+    const float fill = 0.2f + 0.07f * normal.y() + 0.3f * std::max(normal.dot(at.to_eye), 0.0f);
+    Vec3 colour = base_colour(surface, facet, at).head<3>() * (fill + 0.62f * key);
+
+    const Paint* paint = facet.paint >= 0 ? &studio_.paints[facet.paint] : nullptr;
+    const float gloss = 1 - std::clamp(paint != nullptr ? paint->material.roughness : 0.6f, 0.0f, 1.0f);
+    const float glint =
+        std::pow(std::max(normal.dot((light_ + at.to_eye).normalized()), 0.0f), 6 + 120 * square(gloss));
+    colour += Vec3::Constant(0.3f * gloss * glint * sun);
+    if (paint != nullptr)
+      colour += paint->material.emissive.cwiseProduct(
+          texel(paint->emissive, paint->material.emissive_texture, *surface.model->mesh, facet, at).head<3>());
+    if (surface.scenery) return marked(colour, x / kSamples, y / kSamples);
+    // The floor veils what sinks through it and does not hide it: that is a fault worth seeing.
+    const bool sunk = at.point.y() < studio_.floor - 0.002f * studio_.size;
+    return blend(colour, sunk ? floor_colour() : backdrop(), sunk ? 0.55f : surface.paleness);
+  }
+
+  [[nodiscard]] Vec3 shade_floor(int x, int y) const {
+    const Vec3 ray = camera_.axes.transpose() * camera_.ray(x + 0.5f, y + 0.5f);
+    const float depth = (studio_.floor - camera_.eye.y()) / ray.y();
+    const float haze = smoothstep((depth / camera_.distance - 1.1f) / 1.3f);
+    if (!(depth > 0 && haze < 1)) return marked(backdrop(), x, y);
+    const Vec3 point = camera_.eye + depth * ray;
+    // How far the point moves, in cells, for a pixel right and a pixel down.
+    const auto step = [&](int axis) {
+      const Vec3 change = camera_.axes.row(axis);
+      return on_ground(change - ray * (change.y() / ray.y())).cwiseAbs2().eval();
+    };
+    const Vec2 span = (step(0) + step(1)).cwiseSqrt() * (depth / camera_.focal / studio_.grid);
+    const Vec2 cell = on_ground(point) / studio_.grid;
+    const auto lines = [&](float parts) {
+      return std::max(grid_line(parts * cell.x(), parts * span.x()), grid_line(parts * cell.y(), parts * span.y()));
+    };
+    const float ink = std::max(0.36f * lines(1), 0.14f * lines(5));
+    const float light = (1 - ink) * (1 - 0.3f * sun_.cover_at(point, 0)) * (1 - 0.8f * contact_.value_at(point));
+    return marked(blend(floor_colour() * light, backdrop(), haze), x, y);
+  }
+
+  [[nodiscard]] Vec3 resolve(int x, int y, const Sample* first, int stride) const {
+    constexpr int kCount = kSamples * kSamples;
+    const auto sample = [&](int index) -> const Sample& { return first[index / kSamples * stride + index % kSamples]; };
+    Vec3 sum = Vec3::Zero();
+    std::array<bool, kCount> done{};
+    for (int turn = 0; turn < kCount; ++turn) {
+      const int index = (turn + kCount / 2) % kCount;  // The middle one first: most pixels need no other.
+      if (done[index]) continue;
+      const Sample& own = sample(index);
+      int alike = 0;
+      for (int other = 0; other < kCount; ++other)
+        if (sample(other).surface == own.surface && sample(other).facet == own.facet) {
+          done[other] = true;
+          ++alike;
+        }
+      sum += static_cast<float>(alike) *
+             (own.surface < 0 ? shade_floor(x, y)
+                              : shade(own, x * kSamples + index % kSamples, y * kSamples + index / kSamples));
+      if (alike == kCount) break;
+    }
+    return sum / kCount;
+  }
+
+  std::span<const Surface* const> surfaces_;
+  const Camera& camera_;
+  const Studio& studio_;
+  const Picture* marks_;
+  float near_;
+  Vec3 light_;
+  DepthMap sun_;
+  DepthMap contact_;
+  std::vector<Projection> projections_;
+};
+
+}  // namespace
+
+Picture render(std::span<const Surface* const> surfaces, const Camera& camera, const Studio& studio,
+               const Picture* marks) {
+  Picture picture(camera.width, camera.height);
+  const Renderer renderer(surfaces, camera, studio, marks);
+  tbb::parallel_for(0, camera.height, kBandRows, [&](int top) { renderer.draw_band(top, picture); });
+  return picture;
+}
+
+}  // namespace gambol::detail
