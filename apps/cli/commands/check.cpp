@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/console.h"
+#include "cli/input.h"
+#include "cli/report.h"
+#include "gambol/edit/quality.h"
+
+namespace gambol::cli {
+namespace {
+
+struct Arguments {
+  std::filesystem::path file;
+  InputFlags flags;
+  bool json = false;
+};
+
+Json describe(const Skeleton& skeleton, const Clip& clip, const MotionReport& report) {
+  Json result = {{"clip", clip.name}, {"name", report.name}};
+  if (report.footing) result.update(footing_json(*report.footing));
+  result["pops"] = result["glitches"] = Json::array();
+  for (const Pop& pop : report.pops)
+    result[pop.glitch ? "glitches" : "pops"].push_back({{"time", rounded(clip.start() + pop.frame / 30.0)},
+                                                        {"joint", skeleton[pop.joint].name},
+                                                        {"cm", rounded(100 * pop.metres)},
+                                                        {"degrees", rounded(pop.degrees)}});
+  result["faults"] = report.faults;
+  return result;
+}
+
+void print(const Clip& clip, const MotionReport& report) {
+  fmt::print("{}, {}: {}\n", clip.name, report.name, report.footing ? footing_text(*report.footing) : "no feet");
+  for (const std::string& fault : report.faults) fmt::print("  {}\n", fault);
+}
+
+int run(const Arguments& arguments) {
+  const Character character = arguments.flags.load(arguments.file);
+  if (character.clips.empty())
+    throw Error({arguments.file}, "there is no animation in it", "use a file that has a clip");
+  Json figures = Json::array();
+  bool clean = true;
+  for (const Clip& clip : character.clips)
+    for (const MotionReport& report : check_clip(character.skeleton, clip)) {
+      clean = clean && report.faults.empty();
+      if (arguments.json)
+        figures.push_back(describe(character.skeleton, clip, report));
+      else
+        print(clip, report);
+    }
+  if (arguments.json)
+    print_json({{"clean", clean}, {"figures", figures}});
+  else if (clean)
+    fmt::print("clean\n");
+  return clean ? kDone : kCheckFailed;
+}
+
+void define(Command& command) {
+  auto& arguments = command.arguments<Arguments>();
+  command.required("FILE", arguments.file, "Any animation").flag("--json", arguments.json, "Print one JSON object");
+  arguments.flags.add_to(command);
+  command.on_run([&arguments] { return run(arguments); });
+}
+
+const Registration registration("check", "Find sliding and sinking feet, pops and glitched frames", define);
+
+}  // namespace
+}  // namespace gambol::cli

@@ -1,0 +1,1 @@
+gambol_module(edit PUBLIC gambol::rig)

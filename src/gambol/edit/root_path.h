@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "gambol/edit/figure.h"
+
+namespace gambol {
+
+/// Where a figure is on the ground: under its hips, heading the way that they face with their sway left out.
+struct Root {
+  Vec2 position = Vec2::Zero();
+  float heading = 0;
+
+  [[nodiscard]] Transform transform() const { return {from_ground(position), heading_rotation(heading)}; }
+};
+
+/// One root per frame. Headings are not wrapped, so neighbours are close.
+using RootPath = std::vector<Root>;
+
+/// A root's move from one frame to the next, in the first one's own frame: x is to its left and y ahead.
+struct RootStep {
+  Vec2 move = Vec2::Zero();
+  float turn = 0;
+};
+
+inline RootStep step_between(const Root& from, const Root& to) {
+  return {turned(to.position - from.position, -from.heading), to.heading - from.heading};
+}
+inline Root after_step(const Root& from, const RootStep& step) {
+  return {from.position + turned(step.move, from.heading), from.heading + step.turn};
+}
+
+/// Takes the root motion out of `frames`, which then stay over the origin facing +Z, and returns it.
+RootPath remove_root_motion(const Figure& figure, Frames& frames);
+
+/// Carries such frames along `path`. `lean`, if given, banks each one about its hips, to its left if positive.
+void add_root_motion(const Figure& figure, Frames& frames, const RootPath& path, std::span<const float> lean = {});
+
+}  // namespace gambol
