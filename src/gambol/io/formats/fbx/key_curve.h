@@ -1,0 +1,67 @@
+#pragma once
+
+#include <vector>
+
+#include "gambol/io/formats/fbx/scene.h"
+
+namespace gambol::detail::fbx {
+
+/// Bits of an AnimationCurve's KeyAttrFlags.
+enum KeyFlag : std::uint32_t {
+  kStepped = 0x2,
+  kLinear = 0x4,
+  kCubic = 0x8,
+  kStepToNext = 0x100,  ///< On a stepped key. On a cubic one this bit means automatic tangents.
+  kTcb = 0x200,
+  kUserTangents = 0x400,
+  kFlatIfLevel = 0x1000,
+  kTimeIndependent = 0x2000,
+  kNoOvershoot = 0x4000,
+  kWeightedOut = 0x1000000,
+  kWeightedNextIn = 0x2000000,
+};
+
+/// One AnimationCurve: a number over time, in which each key has its own interpolation and tangents.
+class KeyCurve {
+ public:
+  KeyCurve(const Object& curve, Scene& scene);
+
+  [[nodiscard]] const std::vector<double>& times() const { return times_; }
+  /// Whether it goes on changing beyond its keys.
+  [[nodiscard]] bool extrapolates() const { return times_.size() > 1 && (before_.mode != 'C' || after_.mode != 'C'); }
+  /// The curve must have a key.
+  [[nodiscard]] double at(double time) const;
+  /// Appends the times from `from` to `to` at which repeats of its keys fall.
+  void add_repeats(double from, double to, std::vector<double>& times, const Object& take, Scene& scene) const;
+
+ private:
+  struct Tangent {
+    float slope = 0;
+    float weight = 1.0f / 3;  ///< The share of the segment's time that its handle spans.
+  };
+  struct Key {
+    float value = 0;
+    std::uint32_t flags = kLinear;
+    Tangent in;
+    Tangent out;
+  };
+  struct Beyond {
+    char mode = 'C';  ///< Constant, Repeat, Mirror, Keep the slope, or Add up the repeats.
+    double repeats = 0;
+  };
+
+  void read_attributes(const Object& curve, int version, bool binary);
+  void set_tcb_slopes(std::size_t key, const float* tcb);
+  void set_automatic_slopes(std::size_t key);
+  [[nodiscard]] double automatic_slope(std::size_t key, double bias) const;
+  [[nodiscard]] double chord(std::size_t key) const;
+  [[nodiscard]] double between_keys(double time) const;
+  [[nodiscard]] double beyond_keys(double time) const;
+
+  std::vector<double> times_;
+  std::vector<Key> keys_;
+  Beyond before_;
+  Beyond after_;
+};
+
+}  // namespace gambol::detail::fbx

@@ -1,0 +1,153 @@
+#include "gambol/io/formats/fbx/read.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace gambol::detail::fbx {
+namespace {
+
+/// Sets the unit and up axis, and returns what takes the file's axes to the usual ones with that axis up.
+Mat3 read_convention(Scene& scene, Convention& source) {
+  const Object& settings = scene.settings();
+  source.unit = settings.number("UnitScaleFactor", 0) / 100;
+  if (!(source.unit > 1e-12 && source.unit < 1e12)) {
+    source.unit = 0.01;
+    source.unit_guessed = true;
+  }
+  const auto axis = [&](const std::string& name, int usual) -> Vec3 {
+    const std::int64_t index = settings.integer(name, usual);
+    if (index < 0 || index > 2) return Vec3::Zero();
+    return Vec3::Unit(index) * (settings.integer(name + "Sign", 1) < 0 ? -1.0f : 1.0f);
+  };
+  const Vec3 right = axis("CoordAxis", 0), up = axis("UpAxis", 1), front = axis("FrontAxis", 2);
+  source.up = up.z() > 0 ? UpAxis::Z : UpAxis::Y;
+  source.up_guessed = !settings.property("UpAxis").exists();
+  Mat3 axes;
+  axes.row(0) = right;
+  axes.row(1) = source.up == UpAxis::Z ? Vec3(-front) : up;
+  axes.row(2) = source.up == UpAxis::Z ? up : front;
+  if (axes.determinant() != 0) return axes;
+  scene.note("the file's axes contradict each other, so only the up axis is used", "GlobalSettings");
+  return Mat3::Identity();
+}
+
+/// Takes that hold the same stretch of keys but state different spans are windows on one time line.
+void crop_windows(std::deque<Take>& takes) {
+  std::map<std::pair<double, double>, std::set<std::pair<double, double>>> windows;
+  const auto ends = [](Take::Span span) { return std::pair(span.from, span.to); };
+  for (const Take& take : takes) windows[ends(take.keyed_span())].insert(ends(take.stated_span()));
+  for (Take& take : takes) {
+    const Take::Span keyed = take.keyed_span(), stated = take.stated_span();
+    if (windows[ends(keyed)].size() > 1 && stated.from < keyed.to && stated.to > keyed.from) take.crop();
+  }
+}
+
+bool has_limits(const Object& model, const std::string& channel) {
+  return model.integer(channel + "Active", 0) != 0 &&
+         std::ranges::any_of(std::array{"MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"},
+                             [&](const char* limit) { return model.integer(channel + limit, 0) != 0; });
+}
+
+void note_model(Scene& scene, const Object& model) {
+  if (model.integer("QuaternionInterpolate", 0) != 0)
+    scene.note("quaternion interpolation is not applied, so rotations between keys follow their Euler curves",
+               model.name);
+  if (model.integer("RotationOrder", 0) == 6) scene.note("the spheric rotation order is read as XYZ", model.name);
+  if (has_limits(model, "Translation") || has_limits(model, "Rotation") || has_limits(model, "Scaling"))
+    scene.note("transform limits are not enforced", model.name);
+  for (const Link& link : model.sources) {
+    if (link.from_property && link.property.starts_with("Lcl "))
+      scene.note("properties driven by others are not evaluated; bake the animation on export", model.name);
+    if (link.property == "LookAtProperty" && !model.subkind.starts_with("Camera") && model.subkind != "Light")
+      scene.note("look-at targets are not followed; bake the animation on export", model.name);
+  }
+}
+
+/// Notes what could bear on a pose or a shape and is not read.
+void note_the_rest(Scene& scene) {
+  static const std::set<std::string_view> kKnown = {"AnimationCurve",
+                                                    "AnimationCurveNode",
+                                                    "AnimationLayer",
+                                                    "AnimationStack",
+                                                    "Audio",
+                                                    "AudioLayer",
+                                                    "BindingTable",
+                                                    "BindingOperation",
+                                                    "Cache",
+                                                    "Collection",
+                                                    "CollectionExclusive",
+                                                    "Container",
+                                                    "ControlSetPlug",
+                                                    "DisplayLayer",
+                                                    "Folder",
+                                                    "GroupSelection",
+                                                    "Implementation",
+                                                    "KeyingGroup",
+                                                    "LayeredTexture",
+                                                    "Material",
+                                                    "MotionBuilder_Generic",
+                                                    "MotionBuilder_System",
+                                                    "NodeAttribute",
+                                                    "ObjectMetaData",
+                                                    "Pose",
+                                                    "SelectionNode",
+                                                    "SelectionSet",
+                                                    "Texture",
+                                                    "TimelineX",
+                                                    "TimelineXTrack",
+                                                    "Video"};
+  static const std::set<std::string_view> kDeformers = {"Skin", "Cluster", "BlendShape", "BlendShapeChannel"};
+  for (const Object& object : scene.objects()) {
+    const std::string subkind = clean_text(object.subkind);
+    if (object.kind == "Model") {
+      note_model(scene, object);
+    } else if (object.kind == "Geometry") {
+      if (subkind != "Mesh" && subkind != "Shape")
+        scene.note(fmt::format("{} geometry is left out; convert it to polygons", subkind), object.title());
+    } else if (object.kind == "Deformer") {
+      if (!kDeformers.contains(subkind))
+        scene.note(fmt::format("{} deformers are not applied", subkind), object.title());
+    } else if (object.kind == "Constraint") {
+      // A character definition is stored as a constraint, but moves nothing until it has an input.
+      if (object.integer("Active", subkind == "Character" ? 0 : 1) != 0)
+        scene.note("constraints are not evaluated; bake the animation on export", object.name);
+    } else if (!kKnown.contains(object.kind)) {
+      scene.note("objects of these kinds are not understood", clean_text(object.kind));
+    }
+  }
+}
+
+}  // namespace
+
+Character read_fbx(ReadJob& job) {
+  const auto document = std::make_shared<FbxDocument>();
+  document->tree = parse(job.bytes);
+  Scene scene(document->tree, job.bytes.size());
+  Character character;
+  const Mat3 axes = read_convention(scene, character.source);
+
+  std::deque<Take> takes;
+  for (const Object& object : scene.objects())
+    if (object.kind == "AnimationStack") takes.emplace_back(object, scene);
+  crop_windows(takes);
+
+  const Hierarchy hierarchy(scene, takes, axes);
+  character.skeleton = hierarchy.skeleton();
+  for (int joint = 0; joint < hierarchy.joint_count(); ++joint)
+    document->models.push_back(hierarchy.model_of(joint).object->id);
+  Reading reading{job,       scene,     hierarchy,
+                  character, *document, world_matrices(character.skeleton, character.skeleton.rest_pose())};
+  read_parts(reading);
+  for (std::size_t take = 0; take < takes.size(); ++take) {
+    job.monitor.progress("reading takes", static_cast<double>(take) / static_cast<double>(takes.size()));
+    read_clip(reading, takes[take]);
+  }
+
+  note_the_rest(scene);
+  scene.report(job.file, job.monitor);
+  character.document = document;
+  return character;
+}
+
+}  // namespace gambol::detail::fbx
