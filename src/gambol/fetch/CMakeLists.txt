@@ -1,0 +1,1 @@
+gambol_module(fetch PUBLIC gambol::core PRIVATE gambol::io)
