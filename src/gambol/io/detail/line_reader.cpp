@@ -23,8 +23,11 @@ std::optional<double> parse_real(std::string_view word) {
 
 }  // namespace
 
-LineReader::LineReader(std::string bytes, std::filesystem::path file, Syntax syntax)
-    : text_(decode_text(std::move(bytes))), file_(std::move(file)), syntax_(syntax), unread_(text_) {}
+LineReader::LineReader(std::string bytes, const std::filesystem::path& file, Syntax syntax)
+    : Words({}, file, 0, syntax.comment),
+      text_(decode_text(std::move(bytes))),
+      unread_(text_),
+      continuations_(syntax.continuations) {}
 
 std::string_view LineReader::take_line() {
   const auto end = std::ranges::find_if(unread_, [](char letter) { return letter == '\n' || letter == '\r'; });
@@ -40,7 +43,7 @@ bool LineReader::next_line() {
   while (!unread_.empty()) {
     line_ = take_line();
     if (at_line_end()) continue;
-    if (!syntax_.continuations || !line_.ends_with('\\')) return true;
+    if (!continuations_ || !line_.ends_with('\\')) return true;
     for (joined_ = line_; joined_.ends_with('\\'); joined_ += take_line()) joined_.back() = ' ';
     line_ = joined_;
     if (!at_line_end()) return true;
@@ -49,35 +52,35 @@ bool LineReader::next_line() {
   return false;
 }
 
-std::string_view LineReader::peek() {
+std::string_view Words::peek() {
   line_ = {std::ranges::find_if_not(line_, is_space), line_.end()};
-  if (line_.starts_with(syntax_.comment)) return {};
+  if (line_.starts_with(comment_)) return {};
   return {line_.begin(), std::ranges::find_if(line_, is_space)};
 }
 
-std::string_view LineReader::word() {
+std::string_view Words::word() {
   const std::string_view next = peek();
   line_.remove_prefix(next.size());
   return next;
 }
 
-std::string_view LineReader::rest() { return trimmed(std::exchange(line_, {})); }
+std::string_view Words::rest() { return trimmed(std::exchange(line_, {})); }
 
-double LineReader::number(std::string_view what) {
+double Words::number(std::string_view what) {
   const std::string_view found = word();
   const auto value = parse_real(found);
   if (!value) fail_on(found, what, "a finite number");
   return *value;
 }
 
-int LineReader::integer(std::string_view what) {
+int Words::integer(std::string_view what) {
   const std::string_view found = word();
   const auto value = parse_integer(found);
   if (!value) fail_on(found, what, "a whole number");
   return *value;
 }
 
-float LineReader::real_or_zero(std::string_view what) {
+float Words::real_or_zero(std::string_view what) {
   const std::string_view found = word();
   if (const auto value = parse_real(found)) return static_cast<float>(*value);
   const std::string lower = lower_case(found);
@@ -86,11 +89,11 @@ float LineReader::real_or_zero(std::string_view what) {
   fail_on(found, what, "a number");
 }
 
-void LineReader::fail(std::string cause, std::string remedy) const {
+void Words::fail(std::string cause, std::string remedy) const {
   throw Error(where(), std::move(cause), std::move(remedy));
 }
 
-void LineReader::fail_on(std::string_view found, std::string_view what, std::string_view kind) const {
+void Words::fail_on(std::string_view found, std::string_view what, std::string_view kind) const {
   fail(found.empty() ? fmt::format("the line ends before {}", what)
                      : fmt::format("{} is {} and not {}", what, quoted_word(found), kind),
        unfinished_ ? "the file seems cut off: export or copy it again" : "mend the line, or export the file again");

@@ -9,21 +9,14 @@
 
 namespace gambol::detail {
 
-/// Walks a text file line by line and word by word, in any encoding and with any line ends.
-class LineReader {
+/// Takes one line apart, word by word. Its errors name the file and line.
+class Words {
  public:
-  struct Syntax {
-    char comment = '\0';         ///< At the start of a word, this ends the line.
-    bool continuations = false;  ///< A backslash at a line's end joins the next line to it.
-  };
+  /// `line` and `file` must outlive this. At the start of a word, `comment` ends the line.
+  Words(std::string_view line, const std::filesystem::path& file, long line_number, char comment = '\0')
+      : line_(line), line_number_(line_number), file_(&file), comment_(comment) {}
 
-  LineReader(std::string bytes, std::filesystem::path file, Syntax syntax);
-  LineReader(const LineReader&) = delete;
-  LineReader& operator=(const LineReader&) = delete;
-
-  /// Moves to the next line that has a word. False at the end of the file.
-  [[nodiscard]] bool next_line();
-  /// The line's next word, or nothing at its end.
+  /// The next word, or nothing at the line's end.
   std::string_view word();
   [[nodiscard]] std::string_view peek();
   /// What is left of the line, comments included: names may hold anything.
@@ -39,22 +32,48 @@ class LineReader {
   /// As `real`, but a NaN or infinity, however it is spelled, is 0. Exporters write those for degenerate faces.
   float real_or_zero(std::string_view what);
 
+  /// Other text, whose errors name this line.
+  [[nodiscard]] Words part(std::string_view text) const { return {text, *file_, line_number_}; }
+
   [[nodiscard]] long line_number() const { return line_number_; }
-  [[nodiscard]] FilePosition where() const { return {file_, line_number_}; }
+  [[nodiscard]] FilePosition where() const { return {*file_, line_number_}; }
   [[noreturn]] void fail(std::string cause, std::string remedy) const;
+
+ protected:
+  std::string_view line_;
+  long line_number_ = 0;
+  bool unfinished_ = false;
+
+ private:
+  [[noreturn]] void fail_on(std::string_view found, std::string_view what, std::string_view kind) const;
+
+  const std::filesystem::path* file_;
+  char comment_;
+};
+
+/// Walks a text file line by line, in any encoding and with any line ends.
+class LineReader : public Words {
+ public:
+  struct Syntax {
+    char comment = '\0';
+    bool continuations = false;  ///< A backslash at a line's end joins the next line to it.
+  };
+
+  /// `file` must outlive this.
+  LineReader(std::string bytes, const std::filesystem::path& file, Syntax syntax);
+  LineReader(const LineReader&) = delete;
+  LineReader& operator=(const LineReader&) = delete;
+
+  /// Moves to the next line that has a word. False at the end of the file.
+  [[nodiscard]] bool next_line();
 
  private:
   std::string_view take_line();
-  [[noreturn]] void fail_on(std::string_view found, std::string_view what, std::string_view kind) const;
 
   std::string text_;
-  std::filesystem::path file_;
-  Syntax syntax_;
   std::string_view unread_;
-  std::string_view line_;
   std::string joined_;
-  long line_number_ = 0;
-  bool unfinished_ = false;
+  bool continuations_;
 };
 
 /// A whole number that fills `word`.

@@ -42,7 +42,11 @@ std::string_view read_picture_name(LineReader& text) {
 class LibraryReader {
  public:
   LibraryReader(const std::filesystem::path& library, const ReadJob& job, Character& character)
-      : text_(read_file(library), library, {.comment = '#'}), job_(job), character_(character) {}
+      : text_(read_file(library), library, {.comment = '#'}), job_(job), character_(character) {
+    std::error_code ignored;
+    folder_ =
+        std::filesystem::relative(library, std::filesystem::absolute(job.file).parent_path(), ignored).parent_path();
+  }
 
   void read() {
     while (text_.next_line()) {
@@ -103,12 +107,13 @@ class LibraryReader {
     for (const MapStatement& map : kMaps)
       if (equal_ignoring_case(keyword, map.keyword))
         if (const std::string_view name = read_picture_name(text_); !name.empty())
-          (material.*map.use).image = add_image(character_.images, job_.file, name, job_.monitor);
+          (material.*map.use).image = add_image(character_.images, job_.file, (folder_ / name).string(), job_.monitor);
   }
 
   LineReader text_;
   const ReadJob& job_;
   Character& character_;
+  std::filesystem::path folder_;  ///< The library's, from the model's.
   Material* material_ = nullptr;
   bool has_colour_ = false;
   bool has_roughness_ = false;

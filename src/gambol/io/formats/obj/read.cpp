@@ -274,8 +274,7 @@ class Reader {
     if (character_.materials.empty()) return;
     if (const auto whole = find_beside(job_.file, named)) return read_materials(*whole, job_, character_);
     bool found = false;
-    LineReader names(named, {}, {});
-    for (const bool any = names.next_line(); any && !names.at_line_end();)
+    for (Words names(named, job_.file, 0); !names.at_line_end();)
       if (const auto library = find_beside(job_.file, names.word())) {
         read_materials(*library, job_, character_);
         found = true;

@@ -13,6 +13,14 @@
 namespace gambol::detail::obj {
 namespace {
 
+void reverse_faces(Mesh& mesh) {
+  std::vector<std::vector<std::uint32_t>*> lists = {&mesh.corners, &mesh.normals.indices, &mesh.colours.indices};
+  for (Attribute<Vec2>& uvs : mesh.uv_sets) lists.push_back(&uvs.indices);
+  for (auto* list : lists)
+    for (const Face& face : mesh.faces)
+      if (!list->empty()) std::ranges::reverse(std::span(*list).subspan(face.first, face.size));
+}
+
 /// Every part in the world at rest. A rigid part keeps its own normals, and so its hard edges.
 std::vector<Mesh> meshes_in_world(const Character& character) {
   std::vector<Mesh> meshes = posed_meshes(character, nullptr, 0);
@@ -22,9 +30,13 @@ std::vector<Mesh> meshes_in_world(const Character& character) {
     const Weights weights = morph_weights(character, part, nullptr, 0);
     const Mat3 turn = world[part.joint].linear().inverse().transpose();
     if (part.skin >= 0 || !turn.allFinite() || std::ranges::count(weights, 0.0f) != std::ssize(weights)) continue;
-    meshes[index].normals = character.meshes[part.mesh].normals;
-    if (turn.isIdentity(0)) continue;
-    for (Vec3& normal : meshes[index].normals.values) normal = (turn * normal).normalized();
+    Mesh rigid = character.meshes[part.mesh];
+    rigid.name = meshes[index].name;
+    rigid.positions = std::move(meshes[index].positions);
+    if (!turn.isIdentity(0))
+      for (Vec3& normal : rigid.normals.values) normal = (turn * normal).normalized();
+    if (turn.determinant() < 0) reverse_faces(rigid);  // A mirror turns a surface inside out.
+    meshes[index] = std::move(rigid);
   }
   return meshes;
 }
