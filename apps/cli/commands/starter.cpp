@@ -1,0 +1,46 @@
+#include "gambol/starter/starter.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "gambol/io/io.h"
+
+namespace gambol::cli {
+namespace {
+
+struct Arguments {
+  std::filesystem::path folder;
+  bool json = false;
+};
+
+void define(Command& command) {
+  auto& arguments = command.arguments<Arguments>();
+  command.required("FOLDER", arguments.folder, "Where to write the files; made if it is missing")
+      .flag("--json", arguments.json, "Print the files' paths as JSON");
+  command.on_run([&arguments] {
+    const Character library = starter_library();
+    std::vector<std::string> clips;
+    for (const Clip& clip : library.clips) {
+      console().progress("Writing", static_cast<double>(clips.size()) / library.clips.size());
+      const std::filesystem::path file = arguments.folder / (clip.name + ".bvh");
+      save(library, file, {.clip = clip.name});
+      clips.push_back(file.string());
+    }
+    const std::filesystem::path mannequin = arguments.folder / "mannequin.glb";
+    save(library, mannequin, {}, console());
+    console().progress("Writing", 1);
+    if (arguments.json)
+      print_json({{"clips", clips}, {"character", mannequin.string()}});
+    else
+      fmt::print("Wrote {} clips as BVH, and the mannequin with all of them as {}\n", clips.size(), mannequin.string());
+    return kDone;
+  });
+}
+
+const Registration registration("starter", "Write the generated starter clips and their mannequin", define);
+
+}  // namespace
+}  // namespace gambol::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+// Things to do, each written onto the end of a score.
+
+#include "gambol/starter/detail/score.h"
+
+namespace gambol::detail {
+
+/// From and to the neutral stance: breathes, rests on one leg and then the other, and glances about.
+void idle(Score& score);
+/// From and to the neutral stance: one slow breath.
+void breathe(Score& score, float seconds);
+/// From and to the neutral stance: crouches, and jumps straight up from both feet.
+void jump(Score& score);
+/// From and to a walk or a run at `speed`: gathers, and leaps from one foot onto the other.
+void leap_from_walk(Score& score, float speed);
+void leap_from_run(Score& score, float speed);
+
+}  // namespace gambol::detail

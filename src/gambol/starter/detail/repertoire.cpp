@@ -1,0 +1,116 @@
+#include "gambol/starter/detail/repertoire.h"
+
+#include <functional>
+
+#include "gambol/starter/detail/actions.h"
+
+namespace gambol::detail {
+namespace {
+
+// The steady paces that clips share, in metres a second.
+constexpr float kSlow = 0.9f;
+constexpr float kWalk = 1.35f;
+constexpr float kBrisk = 1.75f;
+constexpr float kJog = 2.7f;
+constexpr float kRun = 3.8f;
+constexpr float kStand = 0;
+
+/// People break into a run at about 2 m/s.
+Gait gait_at(float speed) { return speed <= kBrisk ? walking(speed) : running(speed); }
+
+struct Stride {
+  float speed;
+  float turn = 0;  ///< Degrees, towards the side that the clip turns to.
+};
+
+/// Steps at changing speeds. Those that turn are set wider, so that the legs pass one another.
+void travel(Score& score, const std::vector<Stride>& strides, int side = kLeft) {
+  for (const auto& [speed, turn] : strides) {
+    Gait gait = gait_at(speed);
+    if (speed > 0) gait.width += 0.0012f * turn;
+    score.step(gait, outwards(side) * turn);
+  }
+}
+
+class Repertoire {
+ public:
+  /// A clip that keeps to the pace `from`, does `middle` with `side` stepping first, and keeps to the pace `to`.
+  void add(std::string name, float from, float to, const std::function<void(Score&)>& middle, int side = kLeft) {
+    Score score(from == kStand ? Gait() : gait_at(from), side);
+    keep(score, from);
+    middle(score);
+    if (to == kStand) score.stand(0.6f);
+    keep(score, to);
+    pieces.push_back({std::move(name), std::move(score.finish())});
+  }
+
+  void add_travel(std::string name, float from, float to, const std::vector<Stride>& strides, int side = kLeft) {
+    add(std::move(name), from, to, [&](Score& score) { travel(score, strides, side); }, side);
+  }
+
+  /// NAME_left and NAME_right, each with the angle after it if `angled`.
+  void add_turns(const std::string& name, float from, float to, const std::vector<Stride>& strides, bool angled = true) {
+    float angle = 0;
+    for (const Stride& stride : strides) angle += stride.turn;
+    const std::string ending = angled ? "_" + std::to_string(std::lround(angle)) : "";
+    add_travel(name + "_left" + ending, from, to, strides, kLeft);
+    add_travel(name + "_right" + ending, from, to, strides, kRight);
+  }
+
+  std::vector<Piece> pieces;
+
+ private:
+  static void keep(Score& score, float pace) {
+    if (pace == kStand)
+      score.stand(1.3f);
+    else
+      score.steps(4, gait_at(pace));
+  }
+};
+
+std::vector<Stride> repeated(std::size_t count, Stride stride) { return std::vector<Stride>(count, stride); }
+
+}  // namespace
+
+std::vector<Piece> repertoire() {
+  Repertoire all;
+  all.add("idle", kStand, kStand, idle);
+  all.add("idle_breathe", kStand, kStand, [](Score& score) { breathe(score, 3.6f); });
+
+  all.add_travel("walk", kWalk, kWalk, {});
+  all.add_travel("walk_slow", kSlow, kSlow, {});
+  all.add_travel("walk_brisk", kBrisk, kBrisk, {});
+  all.add_travel("walk_speed_up", kSlow, kBrisk, {{1.15f}, {kWalk}, {kWalk}, {kWalk}, {kWalk}, {1.55f}});
+  all.add_travel("walk_slow_down", kBrisk, kSlow, {{1.55f}, {kWalk}, {kWalk}, {kWalk}, {kWalk}, {1.15f}});
+  all.add_travel("walk_start", kStand, kWalk, {{0.85f}, {1.2f}});
+  all.add_travel("walk_stop", kWalk, kStand, {{1.15f}, {0.8f}, {0}});
+  all.add_turns("walk_curve", kWalk, kWalk, repeated(6, {kWalk, 10}), false);
+  all.add_turns("walk_turn", kWalk, kWalk, {{1.25f, 24}, {1.25f, 21}});
+  all.add_turns("walk_turn", kWalk, kWalk, {{1.15f, 32}, {1, 30}, {1.15f, 28}});
+  all.add_turns("walk_turn", kWalk, kWalk, {{1.1f, 34}, {0.85f, 32}, {0.8f, 45}, {1.1f, 24}});
+  all.add_turns("walk_start", kStand, kWalk, {{0.35f, 52}, {0.85f, 26}, {1.2f, 12}});
+  all.add_turns("turn", kStand, kStand, {{0, 55}, {0, 35}, {0}});
+  all.add_turns("turn", kStand, kStand, {{0, 62}, {0, 34}, {0, 58}, {0, 26}, {0}});
+
+  all.add_travel("jog", kJog, kJog, repeated(2, {kJog}));
+  all.add_travel("run", kRun, kRun, repeated(2, {kRun}));
+  all.add_travel("run_speed_up", kJog, kRun, {{3}, {3.3f}, {3.6f}});
+  all.add_travel("run_slow_down", kRun, kJog, {{3.6f}, {3.3f}, {3}});
+  all.add_travel("walk_to_run", kWalk, kJog, {{1.65f}, {2}, {2.35f}});
+  all.add_travel("run_to_walk", kJog, kWalk, {{2.35f}, {1.95f}, {1.55f}});
+  all.add_travel("run_start", kStand, kRun, {{1}, {1.9f}, {2.5f}, {3}, {3.4f}, {3.65f}});
+  all.add_travel("run_stop", kRun, kStand, {{3.4f}, {2.8f}, {2.1f}, {1.3f}, {0.6f}, {0}});
+  all.add_turns("jog_curve", kJog, kJog, repeated(6, {kJog, 9}), false);
+  all.add_turns("jog_turn", kJog, kJog, {{2.5f, 18}, {2.3f, 26}, {2.3f, 28}, {2.5f, 18}});
+  all.add_turns("run_curve", kRun, kRun, repeated(6, {kRun, 7}), false);
+  all.add_turns("run_turn", kRun, kRun, {{3.6f, 14}, {3.5f, 17}, {3.6f, 14}});
+  all.add_turns("run_turn", kRun, kRun, {{3.5f, 10}, {3.1f, 22}, {2.9f, 26}, {3.1f, 22}, {3.5f, 10}});
+  all.add_turns("run_turn", kRun, kRun, {{3.4f, 5}, {2.9f, 20}, {2.4f, 30}, {2.2f, 30}, {2.4f, 30}, {2.9f, 15}, {3.4f, 5}});
+
+  all.add("jump", kStand, kStand, jump);
+  all.add("walk_leap", kWalk, kWalk, [](Score& score) { leap_from_walk(score, kWalk); });
+  all.add("run_leap", kRun, kRun, [](Score& score) { leap_from_run(score, kRun); });
+  return std::move(all.pieces);
+}
+
+}  // namespace gambol::detail
