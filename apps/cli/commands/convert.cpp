@@ -1,5 +1,8 @@
 #include "cli/console.h"
 #include "cli/input.h"
+#include "gambol/io/add_clips.h"
+#include "gambol/io/label_file.h"
+#include "gambol/rig/resample.h"
 
 namespace gambol::cli {
 namespace {
@@ -7,18 +10,49 @@ namespace {
 struct Arguments {
   std::filesystem::path input;
   std::filesystem::path output;
+  std::vector<std::filesystem::path> added;
+  std::optional<double> fps;
   InputFlags flags;
+  bool relative_positions = false;
+  bool outside_files = false;
 };
+
+/// Labels that are stored beside the input go beside the output.
+void copy_label_file(const Arguments& arguments, std::vector<Clip> clips) {
+  if (!std::filesystem::exists(label_file_of(arguments.input))) return;
+  for (Clip& clip : clips) clip.labels = read_labels(arguments.input, clip.name);
+  write_labels(arguments.output, clips);
+}
+
+int run(const Arguments& arguments) {
+  require_writable(arguments.output);
+  LoadOptions options = arguments.flags.options();
+  options.relative_positions = arguments.relative_positions;
+  options.outside_files = arguments.outside_files;
+  Character character = load(arguments.input, options, console());
+  for (const auto& file : arguments.added) add_clips(character, file, options, console());
+  try {
+    if (!arguments.flags.clip.empty()) character.clips = {character.clip(arguments.flags.clip)};
+    if (arguments.fps)
+      for (Clip& clip : character.clips) clip = resampled(clip, *arguments.fps);
+  } catch (const Error& error) {
+    throw error.within({arguments.input});
+  }
+  save(character, arguments.output, {}, console());
+  copy_label_file(arguments, std::move(character.clips));
+  return kDone;
+}
 
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
-  command.required("IN", arguments.input, "The file to read").required("OUT", arguments.output, "The file to write");
+  command.required("IN", arguments.input, "The file to read")
+      .required("OUT", arguments.output, "The file to write")
+      .option("--add", arguments.added, "Add this file's clips, bound by joint name; may be repeated")
+      .option("--fps", arguments.fps, "Resample every clip at this rate")
+      .flag("--relative-positions", arguments.relative_positions, "BVH positions add to OFFSET and do not replace it")
+      .flag("--outside-files", arguments.outside_files, "Let a glTF use data and pictures outside its own folder");
   arguments.flags.add_to(command);
-  command.on_run([&arguments] {
-    require_writable(arguments.output);
-    save(arguments.flags.load(arguments.input), arguments.output, {}, console());
-    return kDone;
-  });
+  command.on_run([&arguments] { return run(arguments); });
 }
 
 const Registration registration("convert", "Write a file in another format, keeping every key", define);

@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "gambol/core/text.h"
+#include "gambol/io/label_file.h"
 
 namespace gambol::cli {
 namespace {
@@ -78,7 +79,8 @@ void define(Command& command) {
       .flag("--json", arguments.json, "Print one JSON object");
   arguments.flags.add_to(command);
   command.on_run([&arguments] {
-    const Character character = arguments.flags.load(arguments.file);
+    Character character = arguments.flags.load(arguments.file);
+    attach_labels(arguments.file, character.clips);
     if (arguments.json)
       print_json(describe(character));
     else

@@ -45,8 +45,11 @@ const Format& reader_for(const std::filesystem::path& file, std::string_view byt
   if (bytes.empty()) throw Error({file}, "the file is empty", "export or copy it again");
   if (bytes.starts_with("version https://git-lfs"))
     throw Error({file}, "this is a Git LFS pointer and not the file itself", "run `git lfs pull`");
-  for (const Format& format : formats())
-    if (format.read != nullptr && format.recognises != nullptr && format.recognises(bytes)) return format;
+  for (const Format& format : formats()) {
+    if (format.recognises == nullptr || !format.recognises(bytes)) continue;
+    if (format.read != nullptr) return format;
+    throw Error({file}, fmt::format("Gambol writes {} but does not read it", format.name), "export it as glTF or FBX");
+  }
   if (const Format* format = by_extension(file, &Format::read)) return *format;
   throw Error({file}, "this is not a format that Gambol reads", "use one of " + listed(readable_extensions(), 99));
 }

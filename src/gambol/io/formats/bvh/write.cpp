@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <set>
 
 #include "gambol/core/text.h"
+#include "gambol/io/detail/unique_names.h"
 #include "gambol/io/formats/bvh/bvh.h"
 #include "gambol/rig/convention.h"
 
@@ -168,13 +168,7 @@ class Builder {
     std::vector<int> waiting;
     for (int joint = skeleton_.size() - 1; joint >= 0; --joint)
       if (skeleton_.parent(joint) < 0) waiting.push_back(joint);
-    std::set<std::string> names;
-    const auto unique = [&](const std::string& name) {
-      std::string candidate = name;
-      for (std::size_t copy = 2; !names.insert(candidate).second; copy = std::max(copy + 1, names.size()))
-        candidate = fmt::format("{}_{}", name, copy);
-      return candidate;
-    };
+    UniqueNames names;
     // Most readers take only one ROOT.
     const bool adds_root = std::ranges::any_of(waiting, [&](int root) { return !old_[root]; }) && waiting.size() > 1;
     if (adds_root) file_.nodes.emplace_back();
@@ -188,11 +182,12 @@ class Builder {
       Node node = placed_node(joint, rest[joint].translation, aligner);
       node.parent = parent >= 0 ? node_of_[parent] : (adds_root ? 0 : -1);
       const bool keeps_name = old_[joint] != nullptr && old_[joint]->name == skeleton_[joint].name;
-      node.name = keeps_name ? *names.insert(old_[joint]->name).first : unique(printable(skeleton_[joint].name));
+      node.name = names.claim(printable(skeleton_[joint].name));
+      if (keeps_name) node.name = old_[joint]->name;
       file_.nodes.push_back(std::move(node));
     }
     if (!adds_root) return;
-    file_.nodes[0].name = unique("Scene");
+    file_.nodes[0].name = names.claim("Scene");
     complete(file_.nodes[0], Quantity::Rotation);
     complete(file_.nodes[0], Quantity::Position);
   }
