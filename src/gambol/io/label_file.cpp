@@ -54,7 +54,12 @@ std::vector<Label> read_labels(const std::filesystem::path& clip_file, std::stri
 
 void attach_labels(const std::filesystem::path& clip_file, std::span<Clip> clips) {
   for (Clip& clip : clips)
-    for (Label& label : read_labels(clip_file, clip.name)) clip.labels.push_back(std::move(label));
+    for (Label& label : read_labels(clip_file, clip.name)) {
+      std::erase_if(clip.labels, [&](const Label& own) {
+        return own.name == label.name && std::abs(own.from - label.from) + std::abs(own.to - label.to) < 1e-5;
+      });
+      clip.labels.push_back(std::move(label));
+    }
 }
 
 void write_labels(const std::filesystem::path& clip_file, std::span<const Clip> clips) {

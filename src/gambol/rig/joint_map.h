@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gambol/core/error.h"
+#include "gambol/rig/body.h"
 
 namespace gambol {
 
@@ -26,5 +27,11 @@ struct JointMap {
   BodyNames source_body;
   FilePosition origin;  ///< For errors.
 };
+
+/// The figure with these parts, and the rest as `find_body` finds them. Parts that don't form one are an error.
+[[nodiscard]] Body require_body(const Skeleton& skeleton, const BodyNames& names);
+
+/// The joint with this name, with or without its namespace. A missing one is an error that names the nearest.
+[[nodiscard]] int require_joint(const Skeleton& skeleton, std::string_view name);
 
 }  // namespace gambol
