@@ -164,12 +164,10 @@ class Sculptor {
         {0.115f, 0, 0, -0.006f}};
     add_loft(mesh_, {centre, up_ * size_, forward_, size_, smoothed(skull, 3), 20}, rigid(head));
     // A visor shows from afar which way the head faces, and a nose shows it in profile.
-    const std::vector<Station> visor = {{-0.006f, 0, 0, 0.02f},
-                                        {-0.006f, 0.075f, 0.082f, 0.022f},
-                                        {0.016f, 0.077f, 0.085f, 0.022f},
-                                        {0.036f, 0.075f, 0.082f, 0.022f},
-                                        {0.036f, 0, 0, 0.02f}};
-    add_loft(mesh_, {centre, up_ * size_, forward_, size_, smoothed(visor), 20, 0, kTrim}, rigid(head));
+    const std::vector<Station> visor = {{-0.004f, 0, 0, 0.04f},           {-0.004f, 0.071f, 0.067f, 0.042f},
+                                        {0, 0.073f, 0.069f, 0.042f},      {0.03f, 0.074f, 0.069f, 0.042f},
+                                        {0.034f, 0.072f, 0.067f, 0.042f}, {0.034f, 0, 0, 0.04f}};
+    add_loft(mesh_, {centre, up_ * size_, forward_, size_, smoothed(visor, 1), 20, 0.12f, kTrim}, rigid(head));
     const std::vector<Station> nose = {{-0.046f, 0, 0, 0.094f},
                                        {-0.046f, 0.019f, 0.028f, 0.094f},
                                        {0.004f, 0.008f, 0.014f, 0.088f},

@@ -3,6 +3,8 @@
 namespace gambol::detail {
 namespace {
 
+constexpr float kBreath = 3.6f;  // Seconds. Shorter ones are shallower.
+
 /// Keys the weight on one leg, with the other knee slack.
 void key_rest(Score& score, float time, int side, float amount) {
   Channels& channels = score.channels;
@@ -12,8 +14,8 @@ void key_rest(Score& score, float time, int side, float amount) {
   channels.hip_turn.key(time, 3 * out);
   channels.sides[side].knee.key(time, 9);
   channels.sides[1 - side].knee.key(time, 9 + 8 * amount);
-  channels.sides[side].arm_spread.key(time + 0.15f, 7 + 2.5f * amount);
-  channels.sides[1 - side].arm_spread.key(time + 0.15f, 7 - 1.5f * amount);
+  channels.sides[side].arm_spread.key(time + 0.15f, 8 + 2.5f * amount);
+  channels.sides[1 - side].arm_spread.key(time + 0.15f, 8 - 1.5f * amount);
   channels.sides[side].elbow.key(time + 0.3f, 15 + 4 * amount);
   channels.sides[1 - side].elbow.key(time + 0.3f, 15);
 }
@@ -28,10 +30,11 @@ void key_glance(Score& score, float time, float turn, float down) {
 }
 
 void key_breaths(Score& score, float from, float to) {
-  const int count = std::max(1, static_cast<int>(std::lround((to - from) / 3.6f)));
+  const int count = std::max(1, static_cast<int>(std::lround((to - from) / kBreath)));
   const float each = (to - from) / count;
   for (int breath = 0; breath < count; ++breath)
-    score.channels.breath.key(from + (breath + 0.42f) * each, 1).key(from + (breath + 1) * each, 0);
+    score.channels.breath.key(from + (breath + 0.42f) * each, std::min(each / kBreath, 1.0f))
+        .key(from + (breath + 1) * each, 0);
 }
 
 /// A long low step to gather, the flight, and a landing that gives at the knee.
@@ -48,11 +51,16 @@ void leap(Score& score, float speed, float flight, Gait gather) {
   air.overlap = -flight;
   air.length = 0.94f * speed * air.period;
   air.push = {.angle = 58, .duration = 0.13f, .balance = 0.13f, .knee = 14};
-  air.swing = {.fold = 100, .fold_at = 0.36f, .reach = 16 + 3 * speed, .point = 10};
-  air.strike = {.angle = -14, .duration = 0.08f, .balance = 0.07f, .knee = 18, .loaded_knee = 62, .loading = 0.14f};
+  // The leading knee drives up and then reaches out, while the other leg trails until the landing.
+  air.swing = {
+      .point = 10,
+      .clearance = 0.04f,
+      .keys = {
+          {0.23f, -3 - 4 * speed, 112}, {0.44f, 26, 104}, {0.68f, 28 + 5 * speed, 56}, {0.86f, 20 + 4 * speed, 24}}};
+  air.strike = {.angle = -14, .duration = 0.08f, .balance = 0.07f, .knee = 18, .loaded_knee = 58, .loading = 0.14f};
   air.hip_turn = 8;
-  air.arm = {8, 52};
-  air.elbow = {62, 16};
+  air.arm = {2, 54};
+  air.elbow = {68, 10};
   air.arm_spread = 24;
   const float before = score.now(), take_off = before + contact;
   const int leading = score.next_side();
@@ -62,7 +70,7 @@ void leap(Score& score, float speed, float flight, Gait gather) {
   for (const int side : {kLeft, kRight}) {
     const float phase = side == leading ? -1 : 1;
     Channels::Side& own = score.channels.sides[side];
-    own.arm.key(take_off + 0.13f, air.arm.at(phase)).key(landing - 0.06f, air.arm.at(0.55f * phase) - 8);
+    own.arm.key(take_off + 0.13f, air.arm.at(phase)).key(landing - 0.06f, air.arm.at(0.62f * phase) - 4);
     own.elbow.key(take_off + 0.1f, air.elbow.at(phase) + 10).key(landing - 0.05f, air.elbow.at(phase) - 14);
     own.arm_spread.key(take_off + 0.1f, 18).key(landing - 0.1f, 30);
   }
@@ -70,12 +78,15 @@ void leap(Score& score, float speed, float flight, Gait gather) {
   score.channels.gaze_down.key(take_off, -2).key(landing - 0.1f, 10);
 
   Gait recover = running(0.92f * speed);
-  recover.period = contact + 0.1f;
-  recover.overlap = -0.05f;
-  recover.length = 0.88f * speed * recover.period;
-  recover.push.angle = 44;
+  recover.overlap = -0.067f;
+  recover.period = contact - recover.overlap;
+  recover.length = 0.9f * speed * recover.period;
+  recover.push.angle = 50;
   recover.push.knee = 36;
-  recover.swing = {.fold = 105, .fold_at = 0.56f, .trail = 8, .point = 22};
+  const float trail = -22 - 6 * speed;
+  recover.swing = {.point = 20,
+                   .clearance = 0.04f,
+                   .keys = {{0.17f, trail + 3, 32}, {0.42f, trail, 84}, {0.66f, 0.4f * trail, 114}, {0.88f, 14, 62}}};
   recover.strike.knee = 28;
   recover.lean = 15;
   recover.elbow.mean = 0.8f * recover.elbow.mean;
@@ -85,7 +96,13 @@ void leap(Score& score, float speed, float flight, Gait gather) {
 }  // namespace
 
 void breathe(Score& score, float seconds) {
-  const float start = score.now();
+  const float start = score.now(), depth = std::min(seconds / kBreath, 1.0f);
+  // Nobody stands quite still.
+  Channels& channels = score.channels;
+  channels.shift_left.key(start + 0.3f * seconds, 0.012f * depth).key(start + 0.75f * seconds, -0.008f * depth);
+  channels.shift_ahead.key(start + 0.55f * seconds, 0.012f * depth);
+  channels.gaze_turn.key(start + 0.6f * seconds, 3 * depth);
+  score.key_arms(start + 0.5f * seconds, -1 + depth, 15 + 2 * depth, 8 + depth);
   score.wait(seconds).key_neutral(score.now());
   key_breaths(score, start, score.now());
 }
@@ -110,7 +127,7 @@ void jump(Score& score) {
   score.spring({.period = landing - start,
                 .overlap = -kFlight,
                 .push = {.angle = 42, .duration = 0.13f, .balance = 0.08f},
-                .swing = {.fold = 52, .fold_at = 0.52f, .reach = 2, .point = 28},
+                .swing = {.point = 30, .keys = {{0.2f, -1, 17}, {0.55f, -3, 50}}},
                 .strike = {.angle = -26, .duration = 0.1f, .balance = 0.08f}});
   Channels& channels = score.channels;
   for (Channels::Side& side : channels.sides) {
@@ -120,14 +137,14 @@ void jump(Score& score) {
   channels.lean.key(crouch - 0.03f, 38).key(take_off + 0.03f, 2).key(landing - 0.08f, 6).key(landing + 0.24f, 27);
   channels.shift_ahead.key(crouch, -0.2f).key(take_off - 0.05f, 0).key(landing, -0.03f).key(landing + 0.24f, -0.17f);
   channels.gaze_down.key(crouch, 4).key(take_off + 0.1f, -12).key(landing + 0.2f, 8);
-  score.key_arms(crouch - 0.08f, -52, 18, 12).key_arms(take_off + 0.16f, 112, 52, 16);
+  score.key_arms(crouch - 0.08f, -52, 18, 12).key_arms(take_off + 0.14f, 108, 62, 16);
   score.key_arms(landing + 0.22f, 22, 48, 16).key_arms(landing + 0.68f, -5, 14, 8);
   score.wait(0.35f).stand(0.7f);
 }
 
 void leap_from_walk(Score& score, float speed) {
-  score.step(walking(speed + 0.3f)).step(running(2));
-  leap(score, 2.1f, 0.5f, running(2.2f));
+  score.step(hurrying(speed + 0.25f)).step(running(1.95f));
+  leap(score, 2.3f, 0.5f, running(2.25f));
   score.step(walking(speed + 0.2f));
 }
 

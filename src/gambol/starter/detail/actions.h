@@ -8,7 +8,7 @@ namespace gambol::detail {
 
 /// From and to the neutral stance: breathes, rests on one leg and then the other, and glances about.
 void idle(Score& score);
-/// From and to the neutral stance: one slow breath.
+/// From and to the neutral stance: breathes and sways a little.
 void breathe(Score& score, float seconds);
 /// From and to the neutral stance: crouches, and jumps straight up from both feet.
 void jump(Score& score);

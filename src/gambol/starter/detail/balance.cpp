@@ -9,7 +9,7 @@ constexpr double kGravity = 9.81;
 constexpr double kTickSquared = 1.0 / (kTickRate * kTickRate);
 constexpr double kPendulum = 1.05;  // Metres from the floor to the centre of mass.
 constexpr float kStandingBalance = 0.045f;
-constexpr float kStraightestKnee = radians(6);
+constexpr float kStraightestKnee = 6;
 constexpr double kBobFrequency = 3.2;  // Hertz, above which the knees' wishes are smoothed away.
 constexpr double kFirm = 1e3;          // Weights of what must hold.
 constexpr double kExact = 1e9;
@@ -18,14 +18,16 @@ constexpr double kExact = 1e9;
 struct Support {
   std::array<float, 2> load{};  ///< Each foot's share of the weight. 0 for one in the air.
   std::array<Vec3, 2> ankle;
-  Vec2 centre = Vec2::Zero();  ///< Of pressure.
+  std::array<float, 2> straightest{};  ///< The least that each knee may be bent.
+  Vec2 centre = Vec2::Zero();          ///< Of pressure.
 
   [[nodiscard]] bool flying() const { return load[kLeft] + load[kRight] == 0; }
 };
 
 void add_footfall(const Footfall& footfall, int side, std::span<Support> supports) {
   const float stay = time_of(footfall.up - footfall.down), roll = std::min(stay / 2, 0.35f);
-  const float middle = std::lerp((footfall.strike.balance + footfall.push.balance) / 2, kStandingBalance, smoothstep(stay - 0.7f));
+  const float middle =
+      std::lerp((footfall.strike.balance + footfall.push.balance) / 2, kStandingBalance, smoothstep(stay - 0.7f));
   const float handover = stay > 1 ? 0.25f : 0.1f;
   for (int tick = std::max(footfall.down, 0); tick <= std::min<int>(footfall.up, supports.size() - 1); ++tick) {
     const float since = time_of(tick - footfall.down), until = time_of(footfall.up - tick);
@@ -34,6 +36,9 @@ void add_footfall(const Footfall& footfall, int side, std::span<Support> support
     Support& support = supports[tick];
     support.load[side] = 1e-3f + smoothstep(since / handover) * smoothstep(until / handover);
     support.ankle[side] = planted_foot(footfall, tick).ankle;
+    const float leaving = std::min(footfall.push.knee, 18.0f) * (1 - 5 * until);
+    support.straightest[side] =
+        radians(tick == footfall.down ? footfall.strike.knee : std::max(leaving, kStraightestKnee));
     // Pressure runs towards the big toe, not along the splayed foot.
     const Vec2 along = direction_of(footfall.heading - outwards(side) * radians(8));
     support.centre += support.load[side] * (footfall.place + ahead * along);
@@ -49,8 +54,9 @@ std::vector<Support> find_supports(const Score& score, std::span<const Pelvis> p
     if (support.flying()) continue;
     const float total = support.load[kLeft] + support.load[kRight], time = time_of(tick);
     for (float& load : support.load) load /= total;
-    support.centre = support.centre / total +
-                     turned({score.channels.shift_left.at(time), score.channels.shift_ahead.at(time)}, pelvis[tick].heading);
+    support.centre =
+        support.centre / total +
+        turned({score.channels.shift_left.at(time), score.channels.shift_ahead.at(time)}, pelvis[tick].heading);
   }
   return supports;
 }
@@ -73,7 +79,8 @@ void blur(std::vector<Value>& values, int radius) {
 
 Vec3 acceleration(std::span<const Pelvis> pelvis, int tick) {
   tick = std::clamp<int>(tick, 1, pelvis.size() - 2);
-  return (pelvis[tick - 1].position - 2 * pelvis[tick].position + pelvis[tick + 1].position) / static_cast<float>(kTickSquared);
+  return (pelvis[tick - 1].position - 2 * pelvis[tick].position + pelvis[tick + 1].position) /
+         static_cast<float>(kTickSquared);
 }
 
 /// The ground pushes along the line from the centre of pressure to the body, as hard as the body's height demands.
@@ -85,7 +92,9 @@ void find_ground_path(std::span<const Support> supports, std::span<Pelvis> pelvi
     for (int tick = 1; tick < last; ++tick) {
       const double force = supports[tick].flying() ? 0 : std::max(kGravity + acceleration(pelvis, tick).y(), 0.0);
       const double pull = force / kPendulum * kTickSquared;
-      fit.wish(tick - 1, {1, -2 - pull, 1}, -pull * supports[tick].centre[axis], 1);
+      // The hips lean out less far than the centre of mass: the trunk and the ankles do the rest.
+      const Vec2 help = turned(pelvis[tick].tilt.cwiseProduct(Vec2(0.3f, 0.6f)), pelvis[tick].heading) * kPendulum;
+      fit.wish(tick - 1, {1, -2 - pull, 1}, -pull * (supports[tick].centre[axis] - help[axis]), 1);
     }
     const std::vector<double> path = fit.solve();
     for (int tick = 0; tick <= last; ++tick) pelvis[tick].position[2 * axis] = static_cast<float>(path[tick]);
@@ -100,11 +109,11 @@ void turn_pelvis(const Channels& channels, std::span<Pelvis> pelvis) {
   for (int tick = 0; tick < std::ssize(pelvis); ++tick) {
     const float time = time_of(tick);
     Pelvis& own = pelvis[tick];
+    own.tilt = tilts[tick].array().atan();
     // People lean into a start far more than they lean back from a stop.
-    own.tilt = {std::atan(tilts[tick].x()), std::atan(tilts[tick].y()) * (0.8f + 0.4f * std::tanh(20 * tilts[tick].y()))};
+    own.lean = radians(channels.lean.at(time)) + own.tilt.y() * (0.9f + 0.45f * std::tanh(20 * own.tilt.y()));
     own.rotation = heading_rotation(own.heading) * rolled(radians(channels.hip_roll.at(time)) - 0.6f * own.tilt.x()) *
-                   pitched(0.6f * (radians(channels.lean.at(time)) + own.tilt.y())) *
-                   heading_rotation(radians(channels.hip_turn.at(time)));
+                   pitched(0.6f * own.lean) * heading_rotation(radians(channels.hip_turn.at(time)));
   }
 }
 
@@ -120,10 +129,11 @@ void find_height(const Channels& channels, std::span<const Support> supports, st
       if (supports[tick].load[side] == 0) continue;
       const Vec3 gap = supports[tick].ankle[side] - pelvis[tick].socket(side);
       const auto height = [&](float knee) {
-        return pelvis[tick].position.y() + gap.y() + std::sqrt(std::max(square(leg_span(knee)) - on_ground(gap).squaredNorm(), 0.0f));
+        return pelvis[tick].position.y() + gap.y() +
+               std::sqrt(std::max(square(leg_span(knee)) - on_ground(gap).squaredNorm(), 0.0f));
       };
       fit.wish(tick, {1}, height(radians(channels.sides[side].knee.at(time_of(tick)))), supports[tick].load[side]);
-      ceiling[tick] = std::min(ceiling[tick], height(kStraightestKnee));
+      ceiling[tick] = std::min(ceiling[tick], height(supports[tick].straightest[side]));
     }
   }
   // Press the curve down wherever it most outreaches a leg, until it nowhere does.
@@ -151,9 +161,9 @@ std::vector<Pelvis> carry_pelvis(const Score& score) {
   std::vector<Pelvis> pelvis(score.ticks());
   for (int tick = 0; tick < score.ticks(); ++tick) pelvis[tick].heading = headings[tick];
 
-  // Path and height each depend on the other, weakly enough for two rounds.
+  // Path and height each depend on the other, weakly enough for three rounds.
   const std::vector<Support> supports = find_supports(score, pelvis);
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < 3; ++round) {
     find_ground_path(supports, pelvis);
     turn_pelvis(score.channels, pelvis);
     find_height(score.channels, supports, pelvis);

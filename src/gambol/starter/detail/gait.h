@@ -2,28 +2,40 @@
 
 // Seconds, metres and degrees.
 
+#include <vector>
+
 namespace gambol::detail {
 
 /// How a foot leaves the ground.
 struct Push {
-  float angle = 10;       ///< To which the heel rises.
+  float angle = 10;  ///< To which the heel rises.
   float duration = 0.16f;
   float balance = 0.07f;  ///< How far ahead of the ankle the hips are carried at the end.
   float knee = 16;
+  float tiptoe = 0;  ///< To which the toes tip over at the very end.
+};
+
+/// A shape that a leg passes through in the air.
+struct LegKey {
+  float at;     ///< As a fraction of the swing.
+  float ahead;  ///< The line from hip to ankle, forwards from hanging.
+  float knee;
 };
 
 /// How a leg goes through the air.
 struct Swing {
-  float fold = 40;  ///< The knee's greatest bend.
-  float fold_at = 0.45f;  ///< As a fraction of the swing.
-  float trail = 0;  ///< How much further back than it need be the leg hangs early on.
-  float reach = 0;  ///< How much further forward it goes later.
-  float point = 0;  ///< How far the toes point down from square to the shin, half way.
+  float fold = 40;           ///< The knee's greatest bend.
+  float fold_at = 0.45f;     ///< As a fraction of the swing.
+  float trail = 0;           ///< How much further back than it need be the leg hangs early on.
+  float reach = 0;           ///< How much further forward it goes later.
+  float point = 0;           ///< How far the toes point down from square to the shin, half way.
+  float clearance = 0.012f;  ///< The least room under the sole.
+  std::vector<LegKey> keys;  ///< If given, they stand in for the fold.
 };
 
 /// How a foot comes down.
 struct Strike {
-  float angle = 0;  ///< Toes up; negative lands on the ball.
+  float angle = 0;         ///< Toes up; negative lands on the ball.
   float duration = 0.13f;  ///< Until the foot is flat.
   float balance = 0.04f;
   float knee = 12;
@@ -56,12 +68,14 @@ struct Gait {
   float lean = 0;
   Sway arm{-1, 0};  ///< Forwards from hanging. This and the next two are greatest when the arm is in front.
   Sway elbow{15, 0};
-  Sway arm_twist{14, 0};  ///< Inwards.
-  float arm_spread = 7;
+  Sway arm_twist{12, 0};  ///< Inwards.
+  float arm_spread = 8;
 };
 
 /// A walk at up to 1.8 m/s. At 0 it steps on the spot.
 [[nodiscard]] Gait walking(float speed);
+/// The short, quick step of a walk that breaks into a run.
+[[nodiscard]] Gait hurrying(float speed);
 /// A run at 1.8 to 4 m/s.
 [[nodiscard]] Gait running(float speed);
 

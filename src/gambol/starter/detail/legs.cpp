@@ -3,7 +3,6 @@
 namespace gambol::detail {
 namespace {
 
-constexpr float kClearance = 0.014f;  // Under the sole, in mid swing.
 constexpr float kStraightest = radians(4);
 
 Quat foot_rotation(const Foot& foot) { return heading_rotation(foot.heading) * pitched(-foot.pitch); }
@@ -29,57 +28,68 @@ float hump(float u, float peak) { return smoothstep(u < peak ? u / peak : (1 - u
 float soft_ramp(float x, float width) { return x >= width ? x : x <= -width ? 0 : square(x + width) / (4 * width); }
 
 /// Raises a foot that would scuff, and keeps its toes out of the floor.
-void clear_floor(Foot& foot, float u) {
+void clear_floor(Foot& foot, float clearance, float u) {
   const float sine = std::sin(foot.pitch), cosine = std::cos(foot.pitch);
   const float heel = foot.ankle.y() - kHeelBack * sine - kAnkleHeight * cosine;
   const float ball = foot.ankle.y() + kBallAhead * sine - (kAnkleHeight - kBallHeight) * cosine - kBallHeight;
-  const float wanted = kClearance * std::sqrt(std::sin(kPi * u));
+  const float wanted = clearance * smoothstep(u / 0.15f) * smoothstep((1 - u) / 0.3f);
   const float lift = soft_ramp(wanted - std::min(heel, ball), wanted);
   foot.ankle.y() += lift;
-  const float droop = std::asin(std::clamp((ball + lift - wanted / 2) / kToeLength, 0.0f, 1.0f));
+  const float tip_reach = std::hypot(kToeLength, kBallHeight);
+  const float droop = std::asin(std::min((ball + lift + kBallHeight - wanted / 2) / tip_reach, 1.0f)) -
+                      std::atan2(kBallHeight, kToeLength);
   foot.toe_bend = std::max(foot.toe_bend, -foot.pitch - droop);
 }
 
-void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<const Pelvis> pelvis, std::span<Foot> feet) {
+void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<const Pelvis> pelvis,
+                std::span<Foot> feet) {
   const auto shape = [&](int tick) { return shape_of(feet[tick], pelvis[tick], side); };
   const LegShape before = shape(from.up - 1), first = shape(from.up), last = shape(to.down), after = shape(to.down + 1);
   const float duration = time_of(to.down - from.up);
   const auto leaving = [&](float LegShape::* part) { return (first.*part - before.*part) * kTickRate; };
   const auto arriving = [&](float LegShape::* part) { return (after.*part - last.*part) * kTickRate; };
-  const auto direct = [&](float LegShape::* part) {
-    return Spline().key(0, first.*part, leaving(part)).key(duration, last.*part, arriving(part));
-  };
-  const Spline ahead = direct(&LegShape::ahead), aside = direct(&LegShape::aside);
+  const Swing& swing = to.swing;
+  Spline ahead, aside;
+  ahead.key(0, first.ahead, leaving(&LegShape::ahead));
+  for (const LegKey& key : swing.keys) ahead.key(key.at * duration, radians(key.ahead));
+  ahead.key(duration, last.ahead, arriving(&LegShape::ahead));
+  aside.key(0, first.aside, leaving(&LegShape::aside)).key(duration, last.aside, arriving(&LegShape::aside));
 
   // A hurried swing has no time for its full shape.
-  const Swing& swing = to.swing;
   const float fullness = std::min(1.0f, 240 * duration / swing.fold), folded = swing.fold_at * duration;
   // The knee straightens just before the strike, and is already giving way when it comes.
-  constexpr float kGiving = 0.04f;
-  const float giving = std::clamp(arriving(&LegShape::knee), 0.0f, 2 * std::max(last.knee - kStraightest, 0.0f) / kGiving);
+  constexpr float kGiving = 0.035f;
+  const float giving =
+      std::clamp(arriving(&LegShape::knee), 0.0f, 2 * std::clamp(last.knee - kStraightest, 0.0f, radians(6)) / kGiving);
   const float bending = std::max(leaving(&LegShape::knee), -6 * std::max(first.knee - kStraightest, 0.0f) / folded);
   Spline knee;
-  knee.key(0, first.knee, bending).key(folded, std::max(radians(swing.fold) * fullness, first.knee), 0);
+  knee.key(0, first.knee, bending);
+  for (const LegKey& key : swing.keys) knee.key(key.at * duration, radians(key.knee));
+  if (swing.keys.empty()) knee.key(folded, std::max(radians(swing.fold) * fullness, first.knee), 0);
   knee.key(duration - kGiving, last.knee - giving * kGiving / 2, 0).key(duration, last.knee, giving);
 
   const auto gentle = [](float rate, float span) { return std::clamp(rate, -radians(60) / span, radians(60) / span); };
   Spline ankle;
-  ankle.key(0, first.ankle, gentle(leaving(&LegShape::ankle), duration / 2)).key(0.55f * duration, -radians(swing.point));
+  ankle.key(0, first.ankle, gentle(leaving(&LegShape::ankle), duration / 2))
+      .key(0.55f * duration, -radians(swing.point));
   ankle.key(duration, last.ankle, gentle(arriving(&LegShape::ankle), duration));
 
   for (int tick = from.up + 1; tick < to.down; ++tick) {
     const float time = time_of(tick - from.up), u = time / duration, bend = knee.at(time);
-    const float forward = ahead.at(time) + fullness * radians(swing.reach * hump(u, 0.58f) - swing.trail * hump(u, 0.33f));
+    const float forward =
+        ahead.at(time) + fullness * radians(swing.reach * hump(u, 0.65f) - swing.trail * hump(u, 0.4f));
     const float sideways = aside.at(time) + outwards(side) * radians(1.5f) * hump(u, 0.5f);
     const Vec3 leg(std::sin(sideways), -std::cos(sideways) * std::cos(forward), std::cos(sideways) * std::sin(forward));
     // The foot turns with the body, and makes up the rest of its turn on the way.
-    const float splay = std::lerp(from.heading - pelvis[from.up].heading, to.heading - pelvis[to.down].heading, smoothstep(u));
-    const float heading = std::lerp(std::lerp(from.heading, to.heading, smoothstep(u)), pelvis[tick].heading + splay, hump(u, 0.5f));
+    const float splay =
+        std::lerp(from.heading - pelvis[from.up].heading, to.heading - pelvis[to.down].heading, smoothstep(u));
+    const float heading =
+        std::lerp(std::lerp(from.heading, to.heading, smoothstep(u)), pelvis[tick].heading + splay, hump(u, 0.5f));
     feet[tick] = {pelvis[tick].socket(side) + heading_rotation(pelvis[tick].heading) * (leg_span(bend) * leg), heading,
                   ankle.at(time) + forward - bend / 2,
                   feet[from.up].toe_bend * (1 - smoothstep(time / 0.13f)) +
                       feet[to.down].toe_bend * (1 - smoothstep((duration - time) / 0.1f))};
-    clear_floor(feet[tick], u);
+    clear_floor(feet[tick], swing.clearance, u);
   }
 }
 
@@ -88,11 +98,16 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
 Foot planted_foot(const Footfall& footfall, int tick) {
   const float rocked = std::min(time_of(tick - footfall.down) / footfall.strike.duration, 1.0f);
   const float risen = std::max(1 - time_of(footfall.up - tick) / footfall.push.duration, 0.0f);
-  const float pitch = radians(footfall.strike.angle * (1 - smoothstep(rocked)) - footfall.push.angle * std::pow(risen, 2.3f));
+  const float pitch =
+      radians(footfall.strike.angle * std::pow(1 - rocked, 1.7f) - footfall.push.angle * std::pow(risen, 2.3f));
   Foot foot{.heading = footfall.heading, .pitch = pitch, .toe_bend = std::max(-pitch, 0.0f)};
   const Vec3 pivot = pitch > 0 ? Vec3(0, 0, -kHeelBack) : Vec3(0, kBallHeight, kBallAhead);
   foot.ankle = from_ground(footfall.place) + heading_rotation(foot.heading) * pivot +
                foot_rotation(foot) * (Vec3(0, kAnkleHeight, 0) - pivot);
+  const float tipped = radians(footfall.push.tiptoe) * square(std::max(risen - 0.65f, 0.0f) / 0.35f);
+  const Vec3 ball(0, kBallHeight, -kToeLength);
+  foot.ankle += heading_rotation(foot.heading) * (pitched(tipped) * ball - ball);
+  foot.toe_bend -= tipped;
   return foot;
 }
 

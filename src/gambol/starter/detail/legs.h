@@ -19,13 +19,14 @@ struct Foot {
 struct Pelvis {
   Vec3 position = Vec3::Zero();
   Quat rotation = Quat::Identity();
-  float heading = 0;      ///< Without the to and fro of the steps.
+  float heading = 0;         ///< Without the to and fro of the steps.
   Vec2 tilt = Vec2::Zero();  ///< Into the acceleration: radians to the left, and ahead.
+  float lean = 0;            ///< Of the trunk, forwards.
 
   [[nodiscard]] Vec3 socket(int side) const { return position + rotation * hip_socket(side); }
 };
 
-/// A foot on the ground rocks about its heel, lies flat, then rises about its ball. The point it turns on never moves.
+/// A foot on the ground rocks about its heel, lies flat, rises about its ball and tips over its toes.
 [[nodiscard]] Foot planted_foot(const Footfall& footfall, int tick);
 
 /// One foot on every tick.

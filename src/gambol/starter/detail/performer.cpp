@@ -13,7 +13,7 @@ void pose_arm(const Channels& channels, int side, float time, float lean, std::s
   const Channels::Side& own = channels.sides[side];
   const float out = outwards(side), swing = radians(own.arm.at(time)), spread = radians(own.arm_spread.at(time));
   // The collar bone goes forward with the arm, and up with a raised arm or a breath.
-  const float shrug = radians(-4 + 1.5f * channels.breath.at(time)) + 0.17f * (1 - std::cos(swing) * std::cos(spread));
+  const float shrug = radians(-7 + 2 * channels.breath.at(time)) + 0.17f * (1 - std::cos(swing) * std::cos(spread));
   const Quat collar = heading_rotation(-out * 0.16f * std::sin(swing)) * rolled(out * shrug);
   // Arms hang from the vertical, not from the leaning trunk.
   const Quat arm = pitched(-swing - 0.7f * lean) * rolled(out * spread) *
@@ -35,7 +35,7 @@ void pose_upper_body(const Channels& channels, std::span<const Pelvis> pelvis, i
   // The trunk nods a moment after the hips stop falling.
   const auto height = [&](int ticks_ago) { return pelvis[tick - ticks_ago].position.y(); };
   const float nod = radians(2) * std::tanh(30 * (height(8) - 2 * height(4) + height(0)));
-  const float lean = radians(channels.lean.at(time)) + hips.tilt.y() + nod;
+  const float lean = hips.lean + nod;
   const float bank = -0.8f * hips.tilt.x() - 0.35f * radians(channels.hip_roll.at(time));
 
   const Quat chest = heading_rotation(pelvis[tick + tick_of(kChestLead)].heading) * rolled(bank) *

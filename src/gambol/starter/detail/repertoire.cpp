@@ -27,7 +27,7 @@ struct Stride {
 void travel(Score& score, const std::vector<Stride>& strides, int side = kLeft) {
   for (const auto& [speed, turn] : strides) {
     Gait gait = gait_at(speed);
-    if (speed > 0) gait.width += 0.0012f * turn;
+    gait.width += 0.001f * speed * turn;
     score.step(gait, outwards(side) * turn);
   }
 }
@@ -49,7 +49,8 @@ class Repertoire {
   }
 
   /// NAME_left and NAME_right, each with the angle after it if `angled`.
-  void add_turns(const std::string& name, float from, float to, const std::vector<Stride>& strides, bool angled = true) {
+  void add_turns(const std::string& name, float from, float to, const std::vector<Stride>& strides,
+                 bool angled = true) {
     float angle = 0;
     for (const Stride& stride : strides) angle += stride.turn;
     const std::string ending = angled ? "_" + std::to_string(std::lround(angle)) : "";
@@ -62,7 +63,7 @@ class Repertoire {
  private:
   static void keep(Score& score, float pace) {
     if (pace == kStand)
-      score.stand(1.3f);
+      breathe(score, 1.6f);
     else
       score.steps(4, gait_at(pace));
   }
@@ -82,7 +83,7 @@ std::vector<Piece> repertoire() {
   all.add_travel("walk_brisk", kBrisk, kBrisk, {});
   all.add_travel("walk_speed_up", kSlow, kBrisk, {{1.15f}, {kWalk}, {kWalk}, {kWalk}, {kWalk}, {1.55f}});
   all.add_travel("walk_slow_down", kBrisk, kSlow, {{1.55f}, {kWalk}, {kWalk}, {kWalk}, {kWalk}, {1.15f}});
-  all.add_travel("walk_start", kStand, kWalk, {{0.85f}, {1.2f}});
+  all.add_travel("walk_start", kStand, kWalk, {{0.85f}, {1.15f}});
   all.add_travel("walk_stop", kWalk, kStand, {{1.15f}, {0.8f}, {0}});
   all.add_turns("walk_curve", kWalk, kWalk, repeated(6, {kWalk, 10}), false);
   all.add_turns("walk_turn", kWalk, kWalk, {{1.25f, 24}, {1.25f, 21}});
@@ -96,16 +97,19 @@ std::vector<Piece> repertoire() {
   all.add_travel("run", kRun, kRun, repeated(2, {kRun}));
   all.add_travel("run_speed_up", kJog, kRun, {{3}, {3.3f}, {3.6f}});
   all.add_travel("run_slow_down", kRun, kJog, {{3.6f}, {3.3f}, {3}});
-  all.add_travel("walk_to_run", kWalk, kJog, {{1.65f}, {2}, {2.35f}});
+  all.add("walk_to_run", kWalk, kJog,
+          [](Score& score) { travel(score.step(hurrying(1.6f)), {{1.9f}, {2.2f}, {2.5f}}); });
   all.add_travel("run_to_walk", kJog, kWalk, {{2.35f}, {1.95f}, {1.55f}});
-  all.add_travel("run_start", kStand, kRun, {{1}, {1.9f}, {2.5f}, {3}, {3.4f}, {3.65f}});
+  all.add("run_start", kStand, kRun,
+          [](Score& score) { travel(score.step(hurrying(1.15f)), {{1.8f}, {2.4f}, {2.9f}, {3.3f}, {3.6f}}); });
   all.add_travel("run_stop", kRun, kStand, {{3.4f}, {2.8f}, {2.1f}, {1.3f}, {0.6f}, {0}});
   all.add_turns("jog_curve", kJog, kJog, repeated(6, {kJog, 9}), false);
   all.add_turns("jog_turn", kJog, kJog, {{2.5f, 18}, {2.3f, 26}, {2.3f, 28}, {2.5f, 18}});
   all.add_turns("run_curve", kRun, kRun, repeated(6, {kRun, 7}), false);
   all.add_turns("run_turn", kRun, kRun, {{3.6f, 14}, {3.5f, 17}, {3.6f, 14}});
   all.add_turns("run_turn", kRun, kRun, {{3.5f, 10}, {3.1f, 22}, {2.9f, 26}, {3.1f, 22}, {3.5f, 10}});
-  all.add_turns("run_turn", kRun, kRun, {{3.4f, 5}, {2.9f, 20}, {2.4f, 30}, {2.2f, 30}, {2.4f, 30}, {2.9f, 15}, {3.4f, 5}});
+  all.add_turns("run_turn", kRun, kRun,
+                {{3.4f, 5}, {2.9f, 20}, {2.4f, 30}, {2.2f, 30}, {2.4f, 30}, {2.9f, 15}, {3.4f, 5}});
 
   all.add("jump", kStand, kStand, jump);
   all.add("walk_leap", kWalk, kWalk, [](Score& score) { leap_from_walk(score, kWalk); });

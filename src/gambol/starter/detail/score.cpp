@@ -10,7 +10,9 @@ constexpr float kFirstSwing = 0.43f;  // From standing.
 constexpr float kElbowLag = 0.07f;
 
 /// Strikes fall on frames, so that a gait has the very same poses in every clip.
-int whole_frames(float seconds) { return static_cast<int>(std::lround(seconds * kFrameRate)) * (kTickRate / kFrameRate); }
+int whole_frames(float seconds) {
+  return static_cast<int>(std::lround(seconds * kFrameRate)) * (kTickRate / kFrameRate);
+}
 
 }  // namespace
 
@@ -59,12 +61,15 @@ void Score::key_step(const Gait& gait, float turn) {
   channels.chest_turn.key(apart + 0.02f, out * gait.chest_turn);
   channels.lean.key(strike, gait.lean);
   channels.gaze_down.key(strike, 3);
-  for (Spline* still : {&channels.gaze_turn, &channels.breath, &channels.shift_left, &channels.shift_ahead}) still->key(strike, 0);
+  for (Spline* still : {&channels.gaze_turn, &channels.breath, &channels.shift_left, &channels.shift_ahead})
+    still->key(strike, 0);
+  // Forearms that were carried high take a step longer to come down.
+  const float carried = standing_ ? 0 : 0.4f * std::max(gait_.elbow.mean - gait.elbow.mean, 0.0f);
   for (const int side : {kLeft, kRight}) {
     const float phase = side == side_ ? -1 : 1;
     Channels::Side& own = channels.sides[side];
     own.arm.key(apart, gait.arm.at(phase));
-    own.elbow.key(apart + kElbowLag * gait.period / 0.5f, gait.elbow.at(phase));
+    own.elbow.key(apart + kElbowLag * gait.period / 0.5f, gait.elbow.at(phase) + carried);
     own.arm_twist.key(apart + 0.03f, gait.arm_twist.at(phase));
     own.arm_spread.key(apart, gait.arm_spread * (1 - 0.15f * phase));
   }
@@ -100,8 +105,9 @@ Score& Score::stand(float seconds) {
 Score& Score::key_neutral(float time) {
   const Gait still;
   channels.heading.key(time, heading_);
-  for (Spline* level : {&channels.hip_turn, &channels.hip_roll, &channels.chest_turn, &channels.lean, &channels.gaze_turn,
-                        &channels.gaze_down, &channels.breath, &channels.shift_left, &channels.shift_ahead})
+  for (Spline* level :
+       {&channels.hip_turn, &channels.hip_roll, &channels.chest_turn, &channels.lean, &channels.gaze_turn,
+        &channels.gaze_down, &channels.breath, &channels.shift_left, &channels.shift_ahead})
     level->key(time, 0);
   for (Channels::Side& side : channels.sides) {
     side.knee.key(time, still.passing_knee);

@@ -35,7 +35,7 @@ struct Channels {
   Spline lean;  ///< Of the trunk, forwards.
   Spline gaze_turn;
   Spline gaze_down;
-  Spline breath;  ///< 0 to 1.
+  Spline breath;      ///< 0 to 1.
   Spline shift_left;  ///< Of the hips, from where they balance over the feet.
   Spline shift_ahead;
   struct Side {

@@ -18,11 +18,13 @@ std::vector<double> SignalFit::solve() const {
   for (int row = 0; row < count; ++row)
     for (int below = 1; below < kBand && row + below < count; ++below) {
       const double factor = rows[row][below] / rows[row][0];
-      for (int column = below; column < kBand; ++column) rows[row + below][column - below] -= factor * rows[row][column];
+      for (int column = below; column < kBand; ++column)
+        rows[row + below][column - below] -= factor * rows[row][column];
       signal[row + below] -= factor * signal[row];
     }
   for (int row = count - 1; row >= 0; --row) {
-    for (int column = 1; column < kBand && row + column < count; ++column) signal[row] -= rows[row][column] * signal[row + column];
+    for (int column = 1; column < kBand && row + column < count; ++column)
+      signal[row] -= rows[row][column] * signal[row + column];
     signal[row] /= rows[row][0];
   }
   return signal;
