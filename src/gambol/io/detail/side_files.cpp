@@ -30,13 +30,6 @@ constexpr std::array<PictureType, 11> kPictureTypes = {{{".png", "image/png"},
                                                         {".webp", "image/webp"},
                                                         {".ktx2", "image/ktx2"}}};
 
-std::string mime_type_of(const fs::path& file, std::string_view bytes) {
-  if (bytes.starts_with("\x89PNG")) return "image/png";
-  if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
-  const auto type = std::ranges::find(kPictureTypes, lower_case(file.extension().string()), &PictureType::extension);
-  return std::string(type == kPictureTypes.end() ? "application/octet-stream" : type->mime_type);
-}
-
 fs::path with_slashes(std::string_view named) {
   std::string text(named);
   std::ranges::replace(text, '\\', '/');
@@ -57,6 +50,13 @@ std::optional<fs::path> descend(fs::path folder, std::span<const fs::path> parts
 }
 
 }  // namespace
+
+std::string mime_type_of(const fs::path& file, std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return "image/png";
+  if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
+  const auto type = std::ranges::find(kPictureTypes, lower_case(file.extension().string()), &PictureType::extension);
+  return std::string(type == kPictureTypes.end() ? "application/octet-stream" : type->mime_type);
+}
 
 std::optional<fs::path> find_beside(const fs::path& model, std::string_view named) {
   constexpr std::size_t kDeepest = 16;

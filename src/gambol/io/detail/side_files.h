@@ -18,6 +18,9 @@ namespace gambol::detail {
 [[nodiscard]] std::optional<std::filesystem::path> find_beside(const std::filesystem::path& model,
                                                                std::string_view named);
 
+/// A picture's type, by its bytes or else by its name.
+[[nodiscard]] std::string mime_type_of(const std::filesystem::path& file, std::string_view bytes);
+
 /// The index in `images` of the picture that `model` names, read the first time. A missing one is a warning.
 [[nodiscard]] int add_image(std::vector<Image>& images, const std::filesystem::path& model, std::string_view named,
                             const Monitor& monitor);
