@@ -175,3 +175,20 @@ def test_a_real_biped_shows_that_rotation_keys_are_incremental(gambol, corpus):
     for time in range(0, 46, 5):
         joints = joints_at(gambol, corpus / "characters/ase/MotionCaptureROM.ase", time, "--native")
         assert_near(joints["Bip01 Schritte"][:2], joints["Bip01"][:2], 0.1)  # Inches, after 272 rounded keys.
+
+
+def test_a_base_file_and_animation_files_make_one_character(gambol, tmp_path):
+    base = saved(tmp_path, "base.ase", scene(node("box", mesh(CORNERS))))
+    turn = saved(tmp_path, "turn.ase", scene(node("box", TURNS)))
+    joined = tmp_path / "all.glb"
+    added = ["--add", turn]
+    for name, size in (("swell", 2), ("shrink", 0.5)):
+        frames = f"*MESH_ANIMATION {{\n{mesh(CORNERS + 1)}{mesh(CORNERS * size, 4800)}}}\n"
+        added += ["--add", saved(tmp_path, name + ".ase", scene(node("box", mesh(CORNERS + 1), frames)))]
+    gambol("convert", base, joined, *added)
+    assert [clip["name"] for clip in gambol.json("info", joined)["clips"]] == ["turn", "swell", "shrink"]
+    assert_near(joints_at(gambol, joined, 0.6, "--clip", "turn")["box"], joints_at(gambol, turn, 0.6)["box"])
+    for name in ("swell", "shrink"):
+        wanted = mesh_at(gambol, tmp_path, tmp_path / f"{name}.ase", 0.6).points
+        found = mesh_at(gambol, tmp_path, joined, 0.6, "--clip", name).points
+        assert_near(np.unique(found.round(6), axis=0), np.unique(wanted.round(6), axis=0))  # glTF splits vertices.
