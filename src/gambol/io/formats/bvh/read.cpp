@@ -21,18 +21,34 @@ Skeleton build_skeleton(const File& file) {
   return Skeleton(std::move(joints));
 }
 
+/// Half of each angle in a column, in radians, with whole turns taken off while it is still a double.
+Lanes half_angles(const double* degrees, std::size_t stride, int count) {
+  constexpr double kRounder = 0x1.8p52;  // Adding it leaves no bits for a fraction.
+  Eigen::Array<double, kLanes, 1> turns;
+  for (int lane = 0; lane < kLanes; ++lane) turns[lane] = degrees[std::min(lane, count - 1) * stride];
+  Lanes halves;
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const double turn = turns[lane] * (1.0 / 360);
+    halves[lane] = static_cast<float>((turn - (turn + kRounder - kRounder)) * std::numbers::pi);
+  }
+  return halves;
+}
+
 /// Appends a node's rotations on `count` frames from `first`. The first channel is the outermost turn.
 void append_rotations(const File& file, const Node& node, std::size_t first, int count, std::vector<Quat>& rotations) {
   std::array<Lanes, 3> vector = {Lanes::Zero(), Lanes::Zero(), Lanes::Zero()};
   Lanes scalar = Lanes::Ones();
   for (std::size_t index = 0; index < node.channels.size(); ++index) {
     if (node.channels[index].quantity != Quantity::Rotation) continue;
-    Lanes half_angle = Lanes::Zero();
-    const double* value = file.values_of(node, first) + index;
-    for (int lane = 0; lane < count; ++lane)
-      half_angle[lane] = static_cast<float>(value[lane * file.columns] * (std::numbers::pi / 360));
-    if (half_angle.isZero(0)) continue;
-    const Lanes sine = half_angle.sin(), cosine = half_angle.cos();
+    const Lanes x = half_angles(file.values_of(node, first) + index, file.columns, count), xx = x * x;
+    // Up to a right angle these Taylor series are as exact as a float, at a quarter of the cost of sin and cos.
+    const Lanes sine =
+        x +
+        x * xx * (-1 / 6.0f + xx * (1 / 120.0f + xx * (-1 / 5040.0f + xx * (1 / 362880.0f + xx * (-1 / 39916800.0f)))));
+    const Lanes cosine =
+        1 + xx * (-1 / 2.0f +
+                  xx * (1 / 24.0f +
+                        xx * (-1 / 720.0f + xx * (1 / 40320.0f + xx * (-1 / 3628800.0f + xx * (1 / 479001600.0f))))));
     const int axis = node.channels[index].axis;
     Lanes &along = vector[axis], &next = vector[(axis + 1) % 3], &last = vector[(axis + 2) % 3];
     const Lanes old_along = along, old_next = next;
