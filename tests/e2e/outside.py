@@ -1,5 +1,7 @@
-"""Readers that share no code with Gambol: the Khronos glTF validator and Blender."""
+"""Readers that share no code with Gambol: the Khronos glTF validator, Blender and the judges' own."""
 
+import functools
+import importlib.util
 import json
 import subprocess
 import tempfile
@@ -30,3 +32,12 @@ def blender_joints(judges, path, fps=30):
         result = Path(folder) / "joints.json"
         run_blender(judges / "blender_joints.py", path, result, fps)
         return {name: np.array(track) for name, track in json.loads(result.read_text())["joints"].items()}
+
+
+@functools.cache
+def motion_reader(judges):
+    """The judges' module that reads BVH and GLB into world-space tracks."""
+    spec = importlib.util.spec_from_file_location("motion", judges / "motion.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

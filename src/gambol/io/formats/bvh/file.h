@@ -49,7 +49,7 @@ struct File {
 };
 
 /// `text` is UTF-8. `path` is for warnings.
-[[nodiscard]] File parse(const std::string& text, const std::filesystem::path& path, const Monitor& monitor);
+[[nodiscard]] File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor);
 void print(const File& file, const std::filesystem::path& path);
 
 /// The rate that a rounded frame time stands for: .0083333 is 120.

@@ -127,7 +127,8 @@ class Parser {
     const char* const first = at_;
     for (; at_ < end_ && !is_line_end(*at_); ++at_) {
       if (*at_ != '{') continue;
-      const std::string_view after = trimmed({at_ + 1, std::min(at_ + 200, std::find_if(at_, end_, is_line_end))});
+      const std::string_view ahead = std::string_view(at_ + 1, end_).substr(0, 200);
+      const std::string_view after = trimmed(ahead.substr(0, ahead.find_first_of("\r\n")));
       if (after.empty() || equal_ignoring_case(after.substr(0, 6), "OFFSET") || after.starts_with('#') ||
           after.starts_with("//"))
         break;
@@ -285,7 +286,10 @@ class Parser {
 
 }  // namespace
 
-File parse(const std::string& text, const std::filesystem::path& path, const Monitor& monitor) {
+File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // Text that was pasted from a web page has these.
+  for (auto at = text.find(kNoBreakSpace); at != std::string::npos; at = text.find(kNoBreakSpace, at))
+    text.replace(at, kNoBreakSpace.size(), "  ");
   return Parser(text, path, monitor).run();
 }
 

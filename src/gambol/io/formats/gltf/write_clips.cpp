@@ -194,7 +194,8 @@ class ClipWriter {
         contacts.push_back({{"node", draft_.node_of_joint[joint]}, {"from", from + delay_}, {"to", to + delay_}});
     put_note(json_, "labels", std::move(labels));
     put_note(json_, "contacts", std::move(contacts));
-    put_note(json_, "fps", is_new_ || clip_.fps != infer_frame_rate(clip_) ? Json(clip_.fps) : Json());
+    if (is_new_ || !note(json_, "fps").is_null() || clip_.fps != infer_frame_rate(clip_))
+      put_note(json_, "fps", clip_.fps);
   }
 
   Draft& draft_;

@@ -1,0 +1,201 @@
+"""Small glTF files whose right answers are known."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from gltf_files import Gltf, Opened
+from outside import gltf_errors
+from PIL import Image
+from posing import assert_near, joints_at, mesh_at, saved
+
+SQUARE = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
+
+
+def square(mode=5, **root):
+    gltf = Gltf(nodes=[{"mesh": 0}], **root)
+    gltf.root["meshes"] = [{"primitives": [{"attributes": {"POSITION": gltf.accessor(SQUARE)}, "mode": mode}]}]
+    return gltf, gltf.root["meshes"][0]["primitives"][0]
+
+
+def png():
+    data = io.BytesIO()
+    Image.new("RGB", (2, 2), "red").save(data, "PNG")
+    return data.getvalue()
+
+
+def textured(uri):
+    material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
+    gltf, primitive = square(images=[{"uri": uri}], textures=[{"source": 0}], materials=[material])
+    primitive["attributes"]["TEXCOORD_0"] = gltf.accessor(np.array(SQUARE)[:, :2])
+    primitive["material"] = 0
+    return gltf
+
+
+@pytest.fixture(scope="module")
+def rewritten(gambol):
+    """Converts a file to GLB. All that it wrote are validated together, since the validator is slow to start."""
+    written = []
+
+    def rewrite(file, *flags):
+        written.append(file.with_name(f"out{len(written)}.glb"))
+        gambol("convert", file, written[-1], *flags)
+        return written[-1]
+
+    yield rewrite
+    assert gltf_errors(*written) == []
+
+
+@pytest.mark.parametrize(
+    ("mode", "keyword", "faces"),
+    [
+        (0, "p", ["1", "2", "3", "4"]),
+        (1, "l", ["12", "34"]),
+        (2, "l", ["12", "23", "34", "41"]),
+        (3, "l", ["12", "23", "34"]),
+        (5, "f", ["123", "243"]),
+        (6, "f", ["231", "341"]),
+    ],
+)
+def test_primitive_modes(gambol, rewritten, tmp_path, mode, keyword, faces):
+    file = rewritten(square(mode)[0].save(tmp_path / "in.gltf"))
+    assert Opened(file).root["meshes"][0]["primitives"][0]["mode"] == mode
+    mesh = mesh_at(gambol, tmp_path, file, 0)
+    assert_near(mesh.points, SQUARE)
+    assert ["".join(corner[0] for corner in face) for face in mesh.rows[keyword]] == faces
+
+
+def test_keys_of_each_kind_and_matrix_nodes(gambol, rewritten, tmp_path):
+    turned = [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 5, 0, 0, 1]
+    arm = {"translation": [1, 0, 0]}
+    gltf = Gltf(nodes=[arm, {"matrix": turned, "children": [0]}, {}, {}, {"children": [5]}, arm, {}])
+    gltf.channel(2, "translation", [1, 3], [[1, 0, 0], [9, 0, 0]], "STEP")
+    gltf.channel(3, "translation", [1, 3], np.outer([7, 0, 4, -2, 1, 7], [1, 0, 0]), "CUBICSPLINE")
+    gltf.channel(4, "rotation", [1, 3], [[0, 0, 0, 32767], [0, 0, 23170, 23170]], kind="int16")
+    gltf.channel(6, "translation", [0, 1, 1, 3], np.outer([0, 1, 10, 20], [1, 0, 0]))
+    file = gltf.save(tmp_path / "in.gltf")
+    for each in (file, rewritten(file)):
+        joints = joints_at(gambol, each, 2)
+        assert_near(joints["node0"], [5, 2, 0])
+        assert_near(joints["node2"], [1, 0, 0])
+        assert_near(joints["node3"], [0.5 + 2 * (4 + 2) / 8, 0, 0])  # Hermite's formula at the middle.
+        assert_near(joints["node5"], [0.5**0.5, 0.5**0.5, 0], 1e-4)
+        assert_near(joints["node6"], [15, 0, 0])
+
+
+def test_sparse_morph_targets_on_quantised_interleaved_vertices(gambol, rewritten, tmp_path):
+    used = ["KHR_mesh_quantization"]
+    gltf, primitive = square(extensionsUsed=used, extensionsRequired=used)
+    stored = np.pad(np.array(SQUARE, "uint8") * 255, ((0, 0), (1, 4)), constant_values=9)
+    gltf.root["accessors"][0].update(
+        bufferView=gltf.view(stored.tobytes(), byteStride=8), byteOffset=1, componentType=5121, normalized=True
+    )
+    sparse = {
+        "count": 1,
+        "indices": {"bufferView": gltf.view(b"\2"), "componentType": 5121},
+        "values": {"bufferView": gltf.view(np.float32([0, 0, 4]).tobytes())},
+    }
+    gltf.root["accessors"].append({"componentType": 5126, "type": "VEC3", "count": 4, "sparse": sparse})
+    primitive["targets"] = [{"POSITION": 1}]
+    gltf.root["meshes"][0]["extras"] = {"targetNames": ["Smile"]}
+    gltf.channel(0, "weights", [0, 1], [0, 1])
+    file = gltf.save(tmp_path / "in.gltf")
+    wanted = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 1], [1, 1, 0]])
+    for each, size in ((file, 1), (rewritten(file), 1), (rewritten(file, "--unit", "dm"), 0.1)):
+        assert gambol.json("info", each)["meshes"][0]["morph_targets"] == ["Smile"]
+        assert_near(mesh_at(gambol, tmp_path, each, 0.25).points, wanted * size)
+
+
+def test_eight_influences_loose_vertices_and_joints_with_no_common_root(gambol, rewritten, tmp_path):
+    gltf, primitive = square(skins=[{"joints": [1, 2, 3, 4, 5, 6, 7, 7]}])
+    gltf.root["nodes"] = [{"mesh": 0, "skin": 0, "translation": [0, 9, 0]}]
+    gltf.root["nodes"] += [{"translation": [0, 0, joint]} for joint in range(1, 8)]
+    weights = np.array([[1] * 8, [0] * 8, [0, 0, 0, 0, 0, 3, 0, 0], [1, 0, 0, 0, 0, 0, 0, 1]]) / 8
+    for number, part in enumerate((slice(0, 4), slice(4, 8))):
+        primitive["attributes"][f"JOINTS_{number}"] = gltf.accessor([np.arange(8)[part]] * 4, "uint8")
+        primitive["attributes"][f"WEIGHTS_{number}"] = gltf.accessor(weights[:, part])
+    file = gltf.save(tmp_path / "in.gltf")
+    for each in (file, rewritten(file)):
+        assert_near(
+            mesh_at(gambol, tmp_path, each, 0).points - SQUARE, [[0, 0, 35 / 8], [0, 9, 0], [0, 0, 6], [0, 0, 4]]
+        )
+
+
+def test_what_is_not_modelled_comes_through(rewritten, tmp_path):
+    gltf = textured("my%20skin.png")
+    (tmp_path / "my skin.png").write_bytes(png())
+    root, primitive = gltf.root, gltf.root["meshes"][0]["primitives"][0]
+    primitive["attributes"]["NORMAL"] = gltf.accessor([[0, 0, 1]] * 4)
+    primitive["attributes"]["TANGENT"] = gltf.accessor([[1, 0, 0, -1]] * 4)
+    primitive["attributes"]["_HEAT"] = gltf.accessor([1, 2, 3, 4], "uint8")
+    primitive["extras"] = {"lod": 2}
+    gltf.channel(0, "translation", [0, 1], SQUARE[:2])
+    root["animations"][0].update(name="Wave", extras={"loop": True})
+    root["asset"]["copyright"] = "Someone"
+    root["cameras"] = [{"type": "perspective", "perspective": {"yfov": 0.7, "znear": 0.1}}]
+    root["nodes"].append({"name": "Eye", "camera": 0, "extras": [1, "two"]})
+    root["scenes"], root["scene"] = [{"nodes": [1]}, {"name": "Set", "nodes": [0, 1]}], 1
+    root["samplers"] = [{"wrapS": 33071}]
+    root["textures"][0]["sampler"] = 0
+    root["materials"][0]["extensions"] = {"KHR_materials_clearcoat": {"clearcoatFactor": 0.123456789012}}
+    root["extensionsUsed"] = ["KHR_materials_clearcoat", "ACME_sound"]
+    sound = {"samples": gltf.accessor([5, 6, 7]), "view": gltf.view(b"la la")}
+    root["extensions"] = {"ACME_sound": sound}
+    for flags in ((), ("--unit", "cm")):
+        out = Opened(rewritten(gltf.save(tmp_path / "in.gltf"), *flags))
+        for key in ("cameras", "nodes", "scenes", "scene", "samplers", "textures", "materials", "extensions"):
+            assert out.root[key] == root[key]
+        assert out.root["asset"]["copyright"] == "Someone" and out.root["animations"][0]["extras"] == {"loop": True}
+        (kept,) = out.root["meshes"][0]["primitives"]
+        assert kept["extras"] == {"lod": 2} and kept["attributes"].keys() == primitive["attributes"].keys()
+        assert out.values(kept["attributes"]["_HEAT"]).ravel().tolist() == [1, 2, 3, 4]
+        assert out.values(sound["samples"]).ravel().tolist() == [5, 6, 7] and out.view(sound["view"]) == b"la la"
+        assert out.view(out.root["images"][0]["bufferView"]) == png()
+
+
+def test_a_picture_outside_the_folder_is_left_out_unless_asked_for(gambol, rewritten, tmp_path):
+    (tmp_path / "private.png").write_bytes(png())
+    file = textured("../private.png").save(tmp_path / "model/in.gltf")
+    assert "private.png" in gambol("info", file).stderr
+    stand_in = Opened(rewritten(file))
+    picture = Image.open(io.BytesIO(stand_in.view(stand_in.root["images"][0]["bufferView"])))
+    assert list(picture.getdata()) == [(255, 255, 255)]
+    assert png() in rewritten(file, "--outside-files").read_bytes()
+
+
+def test_a_data_file_is_found_by_its_escaped_name(gambol, tmp_path):
+    gltf = square()[0]
+    file = gltf.save(tmp_path / "in.gltf", "donn%C3%A9es%201.bin")
+    gambol.refuses("info", file, saying=["in.gltf", "buffers[0]", "données 1.bin"])
+    (tmp_path / "données 1.bin").write_bytes(gltf.data)
+    assert_near(mesh_at(gambol, tmp_path, file, 0).points, SQUARE)
+
+
+DAMAGE = [
+    (lambda root: root["asset"].update(version="1.0"), ["glTF 1.0"]),
+    (lambda root: root["accessors"][0].update(count=2**31), ["accessors[0]", "run past"]),
+    (lambda root: root["accessors"].insert(0, {"componentType": 5126, "type": "VEC3", "count": 10**9}), ["far more"]),
+    (lambda root: root["accessors"][0].update(count=-1), ["accessors[0]", "count"]),
+    (lambda root: root["bufferViews"][0].update(byteLength=999), ["bufferViews[0]", "cut short"]),
+    (lambda root: root["nodes"][0].update(children=[0]), ["loop"]),
+    (lambda root: root["nodes"][0].update(mesh=3), ["nodes[0]", "mesh 3"]),
+    (lambda root: root["nodes"][0].update(scale="big"), ["nodes[0]", "scale"]),
+    (lambda root: root["meshes"][0]["primitives"][0].update(mode=9), ["meshes[0]", "mode"]),
+    (lambda root: root.update(extras=json.loads("[" * 300 + "]" * 300)), ["nested"]),
+]
+
+
+@pytest.mark.parametrize(("damage", "saying"), DAMAGE)
+def test_damage_is_refused_by_place(gambol, tmp_path, damage, saying):
+    gltf = square()[0]
+    damage(gltf.root)
+    gambol.refuses("info", gltf.save(tmp_path / "in.gltf"), saying=["in.gltf", *saying])
+
+
+def test_a_file_that_is_cut_off_is_refused(gambol, rewritten, tmp_path):
+    file = square()[0].save(tmp_path / "in.gltf")
+    for whole in (file, rewritten(file)):
+        data = whole.read_bytes()
+        for length in (5, 13, 21, len(data) // 2, len(data) - 1):
+            gambol.refuses("info", saved(tmp_path, "cut" + whole.suffix, data[:length]), saying=["cut.gl"])
