@@ -5,6 +5,7 @@
 #include "gambol/edit/detail/pose_map.h"
 #include "gambol/edit/detail/standing.h"
 #include "gambol/edit/detail/whole_clip.h"
+#include "gambol/edit/trim.h"
 
 namespace gambol {
 namespace {
@@ -264,10 +265,9 @@ Character retarget(const Character& source, Character target, const JointMap& ma
   const Retargeter retargeter(from, detail::typical_motion(from, source.clips), target, map);
   target.clips.clear();
   for (const Clip& clip : source.clips) {
-    const double start = detail::first_real_frame(from, clip);
-    const Frames frames = retargeter(sample_frames(source.skeleton, clip, clip.fps, start, clip.end()));
-    target.clips.push_back(to_clip(target.skeleton, frames, clip.name));
-    target.clips.back().labels = detail::labels_within(clip.labels, start, clip.end());
+    const Frames frames = detail::every_frame(source.skeleton, without_calibration_pose(source.skeleton, clip));
+    target.clips.push_back(to_clip(target.skeleton, retargeter(frames), clip.name, clip.start()));
+    target.clips.back().labels = clip.labels;
   }
   return target;
 }

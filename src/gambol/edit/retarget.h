@@ -40,7 +40,7 @@ class Retargeter {
 };
 
 /// `target` with all of `source`'s clips in place of its own, each at its own rate and with its labels.
-/// A leading calibration pose is left out.
+/// Motion takes the place of a leading T-pose frame.
 [[nodiscard]] Character retarget(const Character& source, Character target, const JointMap& map = {});
 
 }  // namespace gambol

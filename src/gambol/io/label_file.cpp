@@ -28,6 +28,14 @@ bool names_clip(const std::string& given, std::string_view clip_name) {
   return clip_name.empty() || clip_name == given || clip_name.ends_with("|" + given);
 }
 
+void insert(std::vector<Label>& labels, Label label) {
+  std::erase_if(labels, [&](const Label& own) {
+    return own.name == label.name && std::abs(own.from - label.from) + std::abs(own.to - label.to) < 1e-5;
+  });
+  const auto later = std::ranges::find_if(labels, [&](const Label& own) { return own.from > label.from; });
+  labels.insert(later, std::move(label));
+}
+
 /// To the microsecond, so that the file shows no rounding noise.
 std::string seconds(double time) { return fmt::format("{}", std::round(time * 1e6) / 1e6 + 0.0); }
 
@@ -54,12 +62,7 @@ std::vector<Label> read_labels(const std::filesystem::path& clip_file, std::stri
 
 void attach_labels(const std::filesystem::path& clip_file, std::span<Clip> clips) {
   for (Clip& clip : clips)
-    for (Label& label : read_labels(clip_file, clip.name)) {
-      std::erase_if(clip.labels, [&](const Label& own) {
-        return own.name == label.name && std::abs(own.from - label.from) + std::abs(own.to - label.to) < 1e-5;
-      });
-      clip.labels.push_back(std::move(label));
-    }
+    for (Label& label : read_labels(clip_file, clip.name)) insert(clip.labels, std::move(label));
 }
 
 void write_labels(const std::filesystem::path& clip_file, std::span<const Clip> clips) {
@@ -79,6 +82,22 @@ void write_labels(const std::filesystem::path& clip_file, std::span<const Clip> 
   } else if (std::error_code fault; !std::filesystem::remove(file, fault) && std::filesystem::exists(file, fault)) {
     throw Error({file}, "the old labels cannot be removed", "make the folder writable");
   }
+}
+
+void add_label(Clip& clip, Label label) {
+  validate(label);
+  if (const double frame = 1 / clip.fps;
+      label.from < std::min(clip.start(), 0.0) - frame || label.to > clip.end() + frame)
+    throw Error(fmt::format(R"(label "{}" runs from {:g} to {:g} s, but clip "{}" from {:g} to {:g} s)", label.name,
+                            label.from, label.to, clip.name, clip.start(), clip.end()),
+                "give times in seconds, within the clip");
+  insert(clip.labels, std::move(label));
+}
+
+int remove_labels(Clip& clip, std::string_view name, std::optional<double> time) {
+  return static_cast<int>(std::erase_if(clip.labels, [&](const Label& label) {
+    return label.name == name && (!time || (*time >= label.from && *time <= label.to));
+  }));
 }
 
 void validate(const Label& label) {

@@ -22,6 +22,12 @@ void attach_labels(const std::filesystem::path& clip_file, std::span<Clip> clips
 /// Stores the labels of all the clips of `clip_file`, in place of any from before. Without labels there is no file.
 void write_labels(const std::filesystem::path& clip_file, std::span<const Clip> clips);
 
+/// Adds a label in order of time, in place of any with its name and span. One outside the clip is an error.
+void add_label(Clip& clip, Label label);
+
+/// Removes the labels with this name, or only those that hold `time`, and says how many there were.
+int remove_labels(Clip& clip, std::string_view name, std::optional<double> time = {});
+
 /// Throws unless the label has a name and its times are in order.
 void validate(const Label& label);
 

@@ -51,10 +51,13 @@ std::vector<int> movers_of(const Character& character, const Part& part, std::si
 Flesh::Flesh(const Character& character, const Anatomy& anatomy) {
   const Skeleton& skeleton = anatomy.figure.skeleton;
   const Body& body = anatomy.figure.body;
-  for (int face = 0; face < kFaces; ++face) {  // A golden-angle spiral covers the sphere evenly.
-    const float height = 1 - (2.0f * face + 1) / kFaces;
-    directions_[face] = from_ground(direction_of(2.399963f * face) * std::sqrt(1 - square(height)), height);
-  }
+  // Rings, since a trunk is a column: its flanks must be among the faces.
+  auto* direction = directions_.data();
+  for (const auto& [latitude, count] :
+       {std::pair(0, 24), {20, 16}, {-20, 16}, {45, 12}, {-45, 12}, {70, 7}, {-70, 7}, {90, 1}, {-90, 1}})
+    for (int index = 0; index < count; ++index)
+      *direction++ =
+          from_ground(direction_of(2 * kPi * index / count) * std::cos(radians(latitude)), std::sin(radians(latitude)));
   const std::vector<Region> regions = regions_of(anatomy.figure);
   const Pose world = to_world(skeleton, anatomy.stance);
   const std::vector<Affine> matrices = world_matrices(skeleton, anatomy.stance);
@@ -79,9 +82,9 @@ Flesh::Flesh(const Character& character, const Anatomy& anatomy) {
       for (int joint : movers) {
         if (regions[movers[0]] != Region::Trunk || regions[joint] != Region::Trunk) continue;
         if (body.head >= 0 && skeleton.is_below(joint, body.head)) joint = body.head;
-        const auto [entry, added] = hulls.try_emplace(joint, Hull{joint});
+        const auto [entry, added] = hulls.try_emplace(joint, Hull{joint, anatomy.axes[joint]});
         if (added) entry->second.reach.fill(-INFINITY);
-        const Vec3 local = world[joint].rotation.conjugate() * (point - world[joint].translation);
+        const Vec3 local = anatomy.part_rotation(world, joint).conjugate() * (point - world[joint].translation);
         for (int face = 0; face < kFaces; ++face)
           entry->second.reach[face] = std::max(entry->second.reach[face], directions_[face].dot(local));
       }
@@ -96,10 +99,10 @@ float Flesh::depth(std::span<const Transform> world, const Arm& arm, const Quat&
   const Vec3 forearm = world[arm.end].translation - elbow;
   float deepest = -INFINITY;
   // From the elbow to the middle of the hand. Flesh gives, and most of all where the elbow meets the ribs.
-  for (const auto& [along, share] : {std::pair(0.0f, 0.5f), {0.35f, 0.7f}, {0.7f, 0.8f}, {1.0f, 0.8f}, {1.3f, 0.8f}}) {
+  for (const auto& [along, share] : {std::pair(0.0f, 0.0f), {0.35f, 0.5f}, {0.7f, 0.7f}, {1.0f, 0.8f}, {1.3f, 0.8f}}) {
     const Vec3 point = shoulder + swing * (elbow + along * forearm - shoulder);
     for (const Hull& hull : hulls_) {
-      const Vec3 local = world[hull.joint].rotation.conjugate() * (point - world[hull.joint].translation);
+      const Vec3 local = (world[hull.joint].rotation * hull.axes).conjugate() * (point - world[hull.joint].translation);
       float inside = INFINITY;
       for (int face = 0; face < kFaces && inside > deepest; ++face)
         inside = std::min(inside, hull.reach[face] + share * arm_radius_ - directions_[face].dot(local));

@@ -23,6 +23,7 @@ class Flesh {
   /// A convex shape that moves with a joint: how far it reaches in each of a fixed set of directions.
   struct Hull {
     int joint;
+    Quat axes;  ///< The directions are those of the body part.
     std::array<float, kFaces> reach;
   };
 

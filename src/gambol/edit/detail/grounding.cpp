@@ -1,5 +1,6 @@
 #include "gambol/edit/detail/grounding.h"
 
+#include "gambol/edit/detail/anatomy.h"
 #include "gambol/edit/detail/signal.h"
 #include "gambol/edit/foot_lock.h"
 #include "gambol/edit/level.h"
@@ -107,6 +108,15 @@ void plant_feet(const Figure& figure, Frames& frames, const Grounding& ground, S
   run_belt(scale);
   lock_feet(figure, frames, ground.contacts, soles);
   run_belt(-scale);
+}
+
+void clean_feet(const Figure& figure, Frames& frames) {
+  const SoleHeights soles = Anatomy(figure, figure.skeleton.rest_pose(), frames).soles;
+  const FootPaths feet = trace_feet(figure, frames);
+  const Grounding ground = find_grounding(feet, soles);
+  for (int frame = 0; frame < frames.size(); ++frame)
+    move_hips(figure, frames[frame], {Vec3(0, ground.height_of(feet.hips[frame]) - feet.hips[frame].y(), 0)});
+  plant_feet(figure, frames, ground, soles);
 }
 
 }  // namespace gambol::detail

@@ -21,4 +21,7 @@ struct Grounding {
 /// Holds planted feet still, on a belt that runs `scale` times as fast as the ground's.
 void plant_feet(const Figure& figure, Frames& frames, const Grounding& ground, SoleHeights soles, float scale = 1);
 
+/// Brings a figure to the floor and holds its planted feet still there.
+void clean_feet(const Figure& figure, Frames& frames);
+
 }  // namespace gambol::detail

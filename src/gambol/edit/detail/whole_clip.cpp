@@ -34,6 +34,19 @@ Frames typical_motion(const Figure& figure, std::span<const Clip> clips) {
   return all;
 }
 
+Frames every_frame(const Skeleton& skeleton, const Clip& clip) {
+  return sample_frames(skeleton, clip, clip.fps, clip.start(), clip.end() + 0.95 / clip.fps);
+}
+
+Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frames) {
+  Clip result = to_clip(skeleton, frames, clip.name, clip.start());
+  for (std::size_t joint = 0; joint < clip.tracks.size(); ++joint)
+    result.tracks[joint].weights = clip.tracks[joint].weights;
+  result.labels = clip.labels;
+  result.contacts = clip.contacts;
+  return result;
+}
+
 std::vector<Label> labels_within(std::span<const Label> labels, double from, double to) {
   std::vector<Label> kept;
   for (const Label& label : labels) {

@@ -13,6 +13,12 @@ namespace gambol::detail {
 /// Some seconds of each clip, one after the other, at 30 frames a second.
 [[nodiscard]] Frames typical_motion(const Figure& figure, std::span<const Clip> clips);
 
+/// Poses at the clip's own rate, up to the first frame that is not before its end.
+[[nodiscard]] Frames every_frame(const Skeleton& skeleton, const Clip& clip);
+
+/// `clip` with `frames` for the motion of its joints. Its morph curves, labels and contacts stay.
+[[nodiscard]] Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frames);
+
 /// The parts of `labels` between two times, on a time line that starts at the first.
 [[nodiscard]] std::vector<Label> labels_within(std::span<const Label> labels, double from, double to);
 
