@@ -94,6 +94,13 @@ std::vector<JsonValue> JsonValue::items() const {
 }
 
 bool JsonValue::is_null() const { return value_->is_null(); }
+bool JsonValue::is_list() const { return value_->is_array(); }
+bool JsonValue::is_text() const { return value_->is_string(); }
+
+bool JsonValue::boolean() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
 
 double JsonValue::number() const {
   if (value_->is_string())

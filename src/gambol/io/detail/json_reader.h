@@ -33,6 +33,9 @@ class JsonValue {
   [[nodiscard]] std::vector<JsonValue> items() const;
 
   [[nodiscard]] bool is_null() const;
+  [[nodiscard]] bool is_list() const;
+  [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool boolean() const;
   /// A finite number, which may be in quotes.
   [[nodiscard]] double number() const;
   [[nodiscard]] std::string text() const;

@@ -1,0 +1,38 @@
+#include "gambol/graph/detail/parallel.h"
+
+#include <tbb/parallel_for.h>
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace gambol::detail {
+
+void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+  std::mutex guard;
+  std::atomic<std::size_t> first_failed = count;
+  std::exception_ptr failure;
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+    if (index > first_failed) return;
+    try {
+      work(index);
+    } catch (...) {
+      const std::scoped_lock lock(guard);
+      if (index > first_failed) return;
+      first_failed = index;
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+void for_each_in_parallel(std::size_t count, const Monitor& monitor, std::string_view stage,
+                          const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> done = 0;
+  for_each_in_parallel(count, [&](std::size_t index) {
+    work(index);
+    monitor.progress(stage, static_cast<double>(++done) / static_cast<double>(count));
+  });
+}
+
+}  // namespace gambol::detail

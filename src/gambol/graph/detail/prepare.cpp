@@ -1,0 +1,142 @@
+#include "gambol/graph/detail/prepare.h"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+#include "gambol/edit/detail/signal.h"
+#include "gambol/edit/glitches.h"
+#include "gambol/edit/level.h"
+
+namespace gambol::detail {
+namespace {
+
+constexpr double kShortestClip = 0.4;  // Seconds.
+
+/// Resamples, and where the source is much finer, averages what lies between frames so that noise doesn't alias.
+Frames resample(const Skeleton& skeleton, const Clip& clip, double from, double to) {
+  Frames frames = sample_frames(skeleton, clip, kLibraryRate, from, to);
+  if (clip.fps < 3 * kLibraryRate) return frames;
+  constexpr double kApart = 0.25 / kLibraryRate;
+  Pose before(skeleton.size()), after(skeleton.size());
+  for (int frame = 0; frame < frames.size(); ++frame) {
+    const double time = from + static_cast<double>(frame) / kLibraryRate;
+    if (time - kApart < from || time + kApart > to) continue;
+    sample_pose(skeleton, clip, time - kApart, before);
+    sample_pose(skeleton, clip, time + kApart, after);
+    for (int joint = 0; joint < skeleton.size(); ++joint) {
+      Transform& own = frames[frame][joint];
+      own.translation = (before[joint].translation + 2 * own.translation + after[joint].translation) / 4;
+      Vec4 sum = 2 * own.rotation.coeffs();
+      for (const Pose* other : {&before, &after})
+        sum += std::copysign(1.0f, own.rotation.dot((*other)[joint].rotation)) * (*other)[joint].rotation.coeffs();
+      own.rotation = Quat(sum).normalized();
+    }
+  }
+  return frames;
+}
+
+/// Hands and toes have few markers and flip often. That is no reason to lose a frame, so each takes the middle one of
+/// the five rotations round it.
+void calm_extremities(Performance& performance) {
+  const auto& [skeleton, body, size] = performance.figure;
+  Frames& frames = performance.frames;
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const auto under = [&](int top) { return top >= 0 && skeleton.is_below(joint, top); };
+    if (!under(body.arms[kLeft].end) && !under(body.arms[kRight].end) && !under(body.legs[kLeft].toe) &&
+        !under(body.legs[kRight].toe))
+      continue;
+    std::vector<Vec4> middles;
+    for (int frame = 0; frame < frames.size(); ++frame) {
+      const int reach = std::min({2, frame, frames.size() - 1 - frame});
+      const auto spread = [&](int candidate) {
+        float sum = 0;
+        for (int other = frame - reach; other <= frame + reach; ++other)
+          sum += std::sqrt(
+              std::max(1 - std::abs(frames[candidate][joint].rotation.dot(frames[other][joint].rotation)), 0.0f));
+        return sum;
+      };
+      const int middle = std::ranges::min(std::views::iota(frame - reach, frame + reach + 1), {}, spread);
+      const Vec4 rotation = frames[middle][joint].rotation.coeffs();
+      middles.push_back(frame > 0 && rotation.dot(middles.back()) < 0 ? Vec4(-rotation) : rotation);
+    }
+    middles = blurred(middles, 0.8f);
+    for (int frame = 0; frame < frames.size(); ++frame)
+      frames[frame][joint].rotation = Quat(middles[frame]).normalized();
+  }
+}
+
+void drop(PreparedClip& prepared, Run run, std::string reason) {
+  run = {std::max(run.first, 0), std::min(run.last, prepared.clip.count)};
+  std::fill(prepared.usable.begin() + run.first, prepared.usable.begin() + run.last, false);
+  prepared.dropped.push_back(
+      {prepared.clip.name, prepared.clip.time_of(run.first), prepared.clip.time_of(run.last), std::move(reason)});
+}
+
+void drop_glitches(PreparedClip& prepared) {
+  const auto& [figure, frames] = prepared.performance;
+  std::vector<int> culprit(frames.size(), -1);
+  for (const Pop& pop : find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size))
+    for (int frame = std::max(pop.frame - 2, 0); pop.glitch && frame < std::min(pop.frame + 2, frames.size()); ++frame)
+      culprit[frame] = pop.joint;
+  for (const Run& run : runs_of(frames.size(), [&](int frame) { return culprit[frame] >= 0; }))
+    drop(prepared, run, fmt::format("glitch: {} jumps", figure.skeleton[culprit[run.first]].name));
+}
+
+void drop_off_floor(PreparedClip& prepared) {
+  const FootPaths feet = trace_feet(prepared.performance.figure, prepared.performance.frames);
+  const auto raised = [&](int frame) {
+    float lowest = INFINITY;
+    for (const auto& path : feet.points) lowest = std::min(lowest, path[frame].y());
+    return prepared.contacts[frame].any() && lowest > 0.15f * feet.size;
+  };
+  for (const Run& run : runs_of(feet.frames(), raised))
+    drop(prepared, {run.first - kLibraryRate / 3, run.last + kLibraryRate / 3},
+         "it stands on something above the floor");
+}
+
+}  // namespace
+
+float level(Performance& performance, std::span<const Planted> contacts) {
+  auto& [figure, frames] = performance;
+  const FootPaths feet = trace_feet(figure, frames);
+  const bool has_toes = feet.points[toe_point(kLeft)][0] != feet.points[ankle_point(kLeft)][0];
+  const Floor floor = find_floor(feet, contacts, (has_toes ? 0.028f : 0.08f) * figure.size);
+  for (int frame = 0; frame < frames.size(); ++frame) move_hips(figure, frames[frame], floor.to_level);
+  return floor.tilt_degrees;
+}
+
+PreparedClip prepare_clip(const SourceClip& source) {
+  const Clip& clip = source.clip;
+  PreparedClip prepared{.clip = {source.name, source.file}, .labels = clip.labels};
+  const Figure figure(source.skeleton);
+  const double asked = std::max(source.from.value_or(clip.start()), clip.start());
+  const double to = std::min(source.to.value_or(clip.end()), clip.end());
+  if (source.from && asked >= clip.end())
+    throw Error(fmt::format("\"from\" is {:g} s but the clip ends at {:.2f} s", *source.from, clip.end()),
+                "give a time inside the clip");
+  for (const Label& label : clip.labels)
+    if (label.from > clip.end())
+      throw Error(fmt::format("label \"{}\" starts at {:g} s but the clip ends at {:.2f} s", label.name, label.from,
+                              clip.end()),
+                  "give its times in seconds from the start of the file");
+  const double from = std::max(asked, performance_start(figure, clip));
+  if (from > asked) prepared.dropped.push_back({source.name, asked, from, "calibration pose"});
+  if (to - from < kShortestClip) {
+    prepared.dropped.push_back({source.name, from, std::max(from, to), "too short to join"});
+    return prepared;
+  }
+
+  prepared.performance = isolate(figure, resample(source.skeleton, clip, from, to));
+  calm_extremities(prepared.performance);
+  prepared.contacts = find_contacts(trace_feet(prepared.performance.figure, prepared.performance.frames));
+  prepared.clip.tilt_degrees = level(prepared.performance, prepared.contacts);
+  prepared.clip.start = from;
+  prepared.clip.count = prepared.performance.frames.size();
+  prepared.usable.assign(prepared.clip.count, true);
+  drop_glitches(prepared);
+  drop_off_floor(prepared);
+  return prepared;
+}
+
+}  // namespace gambol::detail
