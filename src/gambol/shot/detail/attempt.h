@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gambol/shot/detail/fit.h"
+#include "gambol/shot/detail/tables.h"
+#include "gambol/shot/solver.h"
+
+namespace gambol::detail {
+
+/// An agent's motion as far as the bent path, or why there is none.
+struct Attempt {
+  std::vector<Segment> schedule;
+  std::vector<float> clock;
+  Spliced motion;
+  Fit fit;
+  bool cut_short = false;
+};
+
+[[nodiscard]] Attempt attempt(const Tables& tables, const Agent& agent, const SolveOptions& options,
+                              const Monitor& monitor);
+
+}  // namespace gambol::detail

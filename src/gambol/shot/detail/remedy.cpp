@@ -1,0 +1,123 @@
+#include "gambol/shot/detail/remedy.h"
+
+#include <fmt/core.h>
+
+namespace gambol::detail {
+namespace {
+
+/// One number of a constraint that can be turned up or down.
+struct Dial {
+  double value;
+  double scale;  ///< The size of a change that matters.
+  double least;
+  std::function<void(Constraint&, double)> set;
+  std::function<std::string(double)> say;
+};
+
+std::optional<double>* time_in(Constraint& constraint) {
+  return std::visit(
+      [](auto& rule) -> std::optional<double>* {
+        if constexpr (requires { rule.time; }) return rule.time ? &rule.time : nullptr;
+        return nullptr;
+      },
+      constraint.rule);
+}
+
+Vec3* place_in(Constraint& constraint) {
+  if (auto* position = std::get_if<PositionRule>(&constraint.rule)) return &position->at;
+  if (auto* label = std::get_if<LabelRule>(&constraint.rule)) return label->at ? &*label->at : nullptr;
+  auto* curve = std::get_if<CurveRule>(&constraint.rule);
+  return curve != nullptr && !curve->points.empty() ? &curve->points.back() : nullptr;
+}
+
+/// In the order in which an artist would rather change them.
+std::vector<Dial> dials_of(std::vector<Constraint> constraints, std::size_t index) {
+  double time_before = 0;
+  std::optional<Vec3> place_before;
+  for (Constraint& earlier : std::span(constraints).first(index)) {
+    if (const auto* time = time_in(earlier)) time_before = std::max(time_before, **time);
+    if (const Vec3* place = place_in(earlier)) place_before = *place;
+  }
+  Constraint& own = constraints[index];
+  std::vector<Dial> dials;
+  if (const auto* time = time_in(own))
+    dials.push_back({**time, std::max(**time - time_before, 1.0), time_before,
+                     [](Constraint& one, double value) { *time_in(one) = value; },
+                     [](double value) { return fmt::format("the nearest time that works is {:g} s", value); }});
+  if (const auto* pace = std::get_if<PaceRule>(&own.rule))
+    dials.push_back({pace->speed, std::min(pace->speed, 2.0), 0,
+                     [](Constraint& one, double value) { one.rule = PaceRule{value}; },
+                     [](double value) { return fmt::format("the nearest speed that works is {:g} m/s", value); }});
+  if (const auto* label = std::get_if<LabelRule>(&own.rule); label != nullptr && label->to) {
+    const double length = *label->to - label->from.value_or(0);
+    const auto shift = [=](Constraint& one, double value) {
+      std::get<LabelRule>(one.rule).from = value;
+      std::get<LabelRule>(one.rule).to = value + length;
+    };
+    dials.push_back({label->from.value_or(0), std::max(length, 1.0), 0, shift, [=](double value) {
+                       return fmt::format("the nearest span that works is from {:g} to {:g} s", value, value + length);
+                     }});
+  }
+  if (const Vec3* place = place_in(own);
+      place != nullptr && place_before && !std::holds_alternative<CurveRule>(own.rule)) {
+    const Vec3 way = from_ground(on_ground(*place - *place_before));
+    const auto moved = [from = *place_before,
+                        along = Vec3(way.norm() > 1e-3f ? way.normalized() : Vec3::UnitZ())](double metres) -> Vec3 {
+      return ((from + along * static_cast<float>(metres)) * 100).array().round() / 100;
+    };
+    dials.push_back({way.norm(), std::max<double>(way.norm(), 1), 0,
+                     [=](Constraint& one, double value) { *place_in(one) = moved(value); },
+                     [=](double value) {
+                       const Vec3 at = moved(value);
+                       return fmt::format("the nearest place that works is [{:g}, {:g}, {:g}]", at.x(), at.y(), at.z());
+                     }});
+  }
+  return dials;
+}
+
+/// Steps outwards both ways, then halves the gap to the first value that works. Values are whole tenths.
+std::optional<double> nearest_setting(const Dial& dial, const std::function<bool(double)>& works) {
+  const auto tenths = [](double value) { return std::round(value * 10) / 10; };
+  std::array<double, 2> failed = {dial.value, dial.value};
+  for (double step = 0.15 * dial.scale; step < 600 * dial.scale; step *= 1.7)
+    for (const int way : {0, 1}) {
+      // Downwards, the least value is closed in on and never passed.
+      double good = tenths(way == 0 ? dial.value + step : std::max(dial.value - step, (dial.least + failed[1]) / 2));
+      if (good == failed[way] || good <= dial.least || (way == 0 && step > std::max(300.0, dial.scale))) continue;
+      if (!works(good)) {
+        failed[way] = good;
+        continue;
+      }
+      for (double middle = 0; middle = tenths((good + failed[way]) / 2), middle != good && middle != failed[way];)
+        (works(middle) ? good : failed[way]) = middle;
+      return good;
+    }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string nearest_that_works(const Agent& agent, int constraint, const std::function<bool(const Agent&)>& works) {
+  if (constraint >= 0) {
+    Agent trial = agent;
+    // A pace is nothing without the places after it, and a direction or span listed later may apply earlier.
+    if (!std::holds_alternative<PaceRule>(agent.constraints[constraint].rule) &&
+        place_in(trial.constraints[constraint]) != nullptr) {
+      const auto later_place = [&](Constraint& one) { return place_in(one) != nullptr; };
+      trial.constraints.erase(
+          std::find_if(trial.constraints.begin() + constraint + 1, trial.constraints.end(), later_place),
+          trial.constraints.end());
+    }
+    for (const Dial& dial : dials_of(agent.constraints, constraint)) {
+      const auto setting = nearest_setting(dial, [&](double value) {
+        Agent changed = trial;
+        dial.set(changed.constraints[constraint], value);
+        return works(changed);
+      });
+      if (setting) return dial.say(*setting);
+    }
+  }
+  return "no nearby value works either: change the constraints round it, or add clips that do this";
+}
+
+}  // namespace gambol::detail

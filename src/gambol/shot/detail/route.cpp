@@ -1,0 +1,342 @@
+#include "gambol/shot/detail/route.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "gambol/core/text.h"
+#include "gambol/graph/library.h"
+
+namespace gambol::detail {
+namespace {
+
+constexpr double kSameTime = 1e-3;
+constexpr float kLooseSpacing = 1.0f;      // Metres between the goals that stand for a curve.
+constexpr double kLongestTake = 2 * 3600;  // Seconds.
+constexpr float kBeyondTopSpeed = 1.5f;    // More than longer and quicker strides together could ever give.
+
+/// A goal while the route is being put together.
+struct Stop : Goal {
+  std::vector<Vec2> curve;  ///< Points on the way to it.
+  double pace = 0;
+  int pace_constraint = -1;
+  double earliest = 0;
+  std::optional<double> latest;
+};
+
+/// Each step returns the first refusal that it meets.
+class Planner {
+ public:
+  Planner(const Agent& agent, const Repertoire& repertoire, float scale)
+      : agent_(agent), repertoire_(repertoire), scale_(scale) {}
+
+  std::variant<Route, Refusal> plan() && {
+    for (; index_ < std::ssize(agent_.constraints); ++index_)
+      if (auto refusal = std::visit([&](const auto& rule) { return add(rule); }, agent_.constraints[index_].rule))
+        return *refusal;
+    give_start();
+    lay_guide();
+    if (repertoire_.searches) {
+      decide_times();
+      if (auto refusal = check_speeds()) return *refusal;
+    }
+    list_goals();
+    return std::move(route_);
+  }
+
+ private:
+  using Result = std::optional<Refusal>;
+
+  [[nodiscard]] Result refuse(std::string cause, std::string remedy) const {
+    return Refusal{index_, std::move(cause), std::move(remedy)};
+  }
+  [[nodiscard]] Vec2 place(const Vec3& point) const { return on_ground(point) / scale_; }
+
+  Result add_place(Stop stop) {
+    if (stop.time && *stop.time < last_place_time_ - kSameTime)
+      return refuse(fmt::format("it comes after a place at {:g} s", last_place_time_),
+                    "list constraints in the order they happen");
+    stop.constraint = index_;
+    stop.pace = pace_;
+    stop.pace_constraint = pace_constraint_;
+    stop.earliest = now_;
+    if (!stop.time && std::ranges::none_of(stops_, [](const Stop& other) { return other.at.has_value(); }) &&
+        stop.label < 0 && (stops_.empty() || !stops_[0].time || *stops_[0].time < kSameTime || standing_from_start_))
+      stop.time = 0;
+    if (stop.time) last_place_time_ = *stop.time;
+    if (waiting_facing_) {
+      stop.facing = std::exchange(waiting_facing_, std::nullopt);
+      stop.facing_constraint = waiting_facing_constraint_;
+    }
+    return insert(std::move(stop));
+  }
+
+  /// Puts a stop last, or by its time if that has passed. Stops at one time become one.
+  Result insert(Stop stop) {
+    const auto later = std::ranges::find_if(
+        stops_, [&](const Stop& other) { return stop.time && other.time && *other.time > *stop.time - kSameTime; });
+    if (stop.time) now_ = std::max(now_, *stop.time);
+    if (later == stops_.end() || *later->time > *stop.time + kSameTime) {
+      stops_.insert(later, std::move(stop));
+      return {};
+    }
+    if (stop.at && later->at && (*stop.at - *later->at).norm() * scale_ > 0.005f)
+      return Refusal{index_, "the agent is somewhere else at that very time"};
+    if ((stop.label >= 0 && later->label >= 0 && stop.label != later->label) ||
+        (stop.facing && later->facing && std::abs(wrap_angle(*stop.facing - *later->facing)) > 0.01f))
+      return Refusal{index_, "another constraint asks for something else at that very time"};
+    if (stop.at || stop.label >= 0) later->constraint = stop.constraint;
+    if (stop.at) later->at = stop.at;
+    if (!stop.curve.empty()) later->curve = stop.curve;
+    later->label = std::max(later->label, stop.label);
+    if (stop.facing) later->facing = stop.facing;
+    if (stop.facing) later->facing_constraint = stop.facing_constraint;
+    return {};
+  }
+
+  Result add(const PositionRule& rule) { return add_place({{.at = place(rule.at), .time = rule.time}}); }
+
+  Result add(const DirectionRule& rule) {
+    if (on_ground(rule.facing).norm() < 1e-6f)
+      return refuse("it points nowhere along the ground", "give \"facing\" an x or a z");
+    const float facing = heading_of(on_ground(rule.facing));
+    if (rule.time)
+      return insert({{.time = rule.time, .facing = facing, .constraint = index_, .facing_constraint = index_}});
+    if (stops_.empty()) {
+      waiting_facing_ = facing;
+      waiting_facing_constraint_ = index_;
+    } else {
+      stops_.back().facing = facing;
+      stops_.back().facing_constraint = index_;
+    }
+    return {};
+  }
+
+  Result add(const PaceRule& rule) {
+    if (!(rule.speed >= 0.05))
+      return refuse("that is no speed to travel at", "give \"speed\" in metres per second, such as 1.3");
+    pace_ = rule.speed / scale_;
+    pace_constraint_ = index_;
+    return {};
+  }
+
+  Result add(const CurveRule& rule) {
+    if (rule.points.size() < 2) return refuse("a curve needs two points or more", "add points, or use a position");
+    const auto last_placed =
+        std::ranges::find_if(stops_.rbegin(), stops_.rend(), [](const Stop& stop) { return stop.at.has_value(); });
+    if (last_placed == stops_.rend() || (*last_placed->at - place(rule.points[0])).norm() >= kSamePlace)
+      if (Result refusal = add(PositionRule{rule.points[0]})) return refusal;
+    Stop end{{.at = place(rule.points.back()), .time = rule.time}};
+    for (const Vec3& point : std::span(rule.points).first(rule.points.size() - 1)) end.curve.push_back(place(point));
+    return add_place(std::move(end));
+  }
+
+  Result add(const LabelRule& rule) {
+    const auto found = std::ranges::find(repertoire_.labels, rule.label);
+    if (found == repertoire_.labels.end() || rule.label.empty()) return refuse_label(rule.label);
+    const int label = static_cast<int>(found - repertoire_.labels.begin());
+    if ((rule.from || rule.to) == (rule.at || rule.time))
+      return refuse("a label needs either a span, or a place or time for its peak",
+                    "give \"from\" and \"to\", or else \"at\" or \"time\"");
+    if (rule.at) return add_place({{.at = place(*rule.at), .time = rule.time, .label = label}});
+    if (rule.time) return add_moment(label, *rule.time);
+    const double from = rule.from.value_or(0);
+    if (!rule.to || *rule.to <= from)
+      return refuse("the span has no end after its start", "give \"to\" a later time than \"from\"");
+    if ((repertoire_.actions >> label & 1) != 0) return add_moment(label, (from + *rule.to) / 2);
+    for (const LabelSpan& other : route_.spans)
+      if (label <= kRun && other.label <= kRun && other.label != label && from < other.to - kSameTime &&
+          other.from < *rule.to - kSameTime)
+        return Refusal{index_, "it overlaps a span of \"" + repertoire_.labels[other.label] + "\""};
+    route_.spans.push_back({from, *rule.to, label, index_});
+    if (label != kIdle) return {};
+    standing_from_start_ = standing_from_start_ || from < kSameTime;
+    if (from <= now_ + kSameTime && *rule.to <= now_) return {};
+    // Whoever is told to go somewhere and then to stand, stands there.
+    if (!stops_.empty() && !stops_.back().time && stops_.back().label < 0 && from > now_ + kSameTime)
+      stops_.back().time = from;
+    if (stops_.empty() || stops_.back().time) now_ = *rule.to;
+    return {};
+  }
+
+  Result add_moment(int label, double time) { return insert({{.time = time, .label = label, .constraint = index_}}); }
+
+  [[nodiscard]] Result refuse_label(const std::string& name) const {
+    std::vector<std::string> known = repertoire_.labels;
+    std::erase(known, "");
+    const std::string cause = "no usable clip has the label \"" + name + "\"";
+    if (known.empty()) return refuse(cause, "label a clip, or remove the constraint");
+    return refuse(cause, fmt::format("the nearest is \"{}\", of {}; or add a clip with that label",
+                                     nearest_word(name, known), listed(known)));
+  }
+
+  /// An agent with no place at all starts at the origin.
+  void give_start() {
+    if (std::ranges::any_of(stops_, [](const Stop& stop) { return stop.at.has_value(); })) return;
+    index_ = 0;
+    (void)add_place({{.at = Vec2::Zero(), .time = 0.0}});
+  }
+
+  void lay_guide() {
+    std::vector<Guide::Knot> knots;
+    std::vector<std::size_t> knot_of;
+    const Stop* timed = nullptr;
+    for (const Stop& stop : stops_) {
+      double speed = stop.pace;
+      if (stop.at && stop.time && timed != nullptr)
+        speed = (*stop.at - *timed->at).norm() / (*stop.time - *timed->time);
+      const float zone = 3.5f * static_cast<float>(std::clamp(speed / 1.5, 1.0, 4.0));
+      for (const Vec2& point : stop.curve) knots.push_back({point, {}, zone});
+      knot_of.push_back(knots.size());
+      if (stop.at) knots.push_back({*stop.at, stop.facing, zone});
+      if (stop.at && stop.time) timed = &stop;
+      // A way to face while standing at a place is the way to come to it or leave it.
+      if (!stop.at && stop.facing && !knots.empty() && !knots.back().heading && timed != nullptr &&
+          *timed->at == knots.back().at &&
+          route_.standing_time(*timed->time, *stop.time) > *stop.time - *timed->time - 0.5)
+        knots.back().heading = stop.facing;
+    }
+    const auto facing = std::ranges::find_if(stops_, [](const Stop& stop) { return stop.facing.has_value(); });
+    const auto elsewhere = [&](const Guide::Knot& knot) { return (knot.at - knots[0].at).norm() >= kSamePlace; };
+    if (facing != stops_.end() && std::ranges::none_of(knots, elsewhere)) knots[0].heading = facing->facing;
+    route_.guide = Guide(knots);
+    for (std::size_t stop = 0; stop < stops_.size(); ++stop)
+      stops_[stop].along = route_.guide.knot_distances()[std::min(knot_of[stop], knots.size() - 1)];
+  }
+
+  /// When one who sets out at `from` has travelled for `seconds`, with the stands on the way.
+  [[nodiscard]] double after_travel(double from, double seconds) const {
+    double to = from + seconds;
+    for (std::size_t round = 0; round < route_.spans.size(); ++round)
+      to = from + seconds + route_.standing_time(from, to);
+    for (const LabelSpan& span : route_.spans)
+      if (span.label == kIdle && span.from < to - kSameTime && span.to > to && seconds > 0)
+        return after_travel(span.to, to - span.from);
+    return to;
+  }
+
+  /// A pace, or a neighbour's time that the usual speed would run into, gives a time to a place that has none.
+  void decide_times() {
+    std::optional<double> latest;
+    std::size_t last_timed_place = 0;
+    for (std::size_t index = stops_.size(); index-- > 0;) {
+      stops_[index].latest = latest;
+      if (stops_[index].time) latest = stops_[index].time;
+      if (stops_[index].time && stops_[index].at) last_timed_place = std::max(last_timed_place, index);
+    }
+    double time = 0;
+    float along = 0;
+    for (std::size_t index = last_timed_place; index < stops_.size(); ++index) {
+      Stop& stop = stops_[index];
+      if (!stop.at) continue;
+      const double arrival =
+          after_travel(time, (stop.along - along) / (stop.pace > 0 ? stop.pace : repertoire_.usual_speed));
+      const auto next = std::find_if(stops_.begin() + index + 1, stops_.end(),
+                                     [](const Stop& other) { return other.at.has_value(); });
+      const bool pace_ends = next == stops_.end() ? stop.pace > 0 : next->pace != stop.pace;
+      if (!stop.time && (index > 0 || stop.label < 0)) {
+        if (stop.latest && arrival > *stop.latest - 0.5)
+          stop.time = (next == stops_.end() || !next->latest ? std::max(*stop.latest - 0.5, (time + *stop.latest) / 2)
+                                                             : std::optional<double>());
+        else if (arrival < stop.earliest + 0.3 && stop.earliest > 0)
+          stop.time = stop.earliest + (stop.along - along < kSamePlace ? 0.1 : 1.5);
+        else if (pace_ends && arrival > time + 0.1)
+          stop.time = arrival;
+        if (stop.time && stop.pace > 0) stop.constraint = stop.pace_constraint;
+      }
+      time = stop.time.value_or(arrival);
+      along = stop.along;
+    }
+    expected_end_ = std::max(time, now_);
+  }
+
+  [[nodiscard]] Result check_speeds() const {
+    if (expected_end_ > kLongestTake)
+      return Refusal{stops_.back().constraint, "the take would last over two hours",
+                     "split the shot; places are in metres"};
+    if (stops_.back().along < kSamePlace && std::max(expected_end_, route_.last_time()) < 0.1 &&
+        stops_.back().label < 0)
+      return Refusal{-1, "its constraints give it nothing to do",
+                     "add a second position, or a label over a span of time"};
+    const Stop* before = nullptr;
+    for (const Stop& stop : stops_) {
+      if (!stop.at || !stop.time) continue;
+      if (before != nullptr && stop.along > before->along) {
+        const double seconds = *stop.time - *before->time - route_.standing_time(*before->time, *stop.time);
+        const double metres = (stop.along - before->along) * scale_;
+        if (seconds < kSameTime)
+          return Refusal{stop.constraint, fmt::format("it leaves no time to travel {:.1f} m", metres)};
+        if (metres > kBeyondTopSpeed * repertoire_.top_speed * scale_ * seconds)
+          return Refusal{stop.constraint,
+                         fmt::format("{:.1f} m in {:.3g} s needs {:.1f} m/s, and the library's fastest is {:.1f} m/s",
+                                     metres, seconds, metres / seconds, repertoire_.top_speed * scale_)};
+      }
+      before = &stop;
+    }
+    return {};
+  }
+
+  void list_goals() {
+    float along = 0;
+    for (const Stop& stop : stops_) {
+      const int pieces = stop.curve.empty() ? 0 : std::max(2, static_cast<int>((stop.along - along) / kLooseSpacing));
+      for (int piece = 1; piece < pieces; ++piece) {
+        const float on = std::lerp(along, stop.along, static_cast<float>(piece) / static_cast<float>(pieces));
+        route_.goals.push_back(
+            {.at = route_.guide.position(on), .loose = true, .along = on, .constraint = stop.constraint});
+      }
+      route_.goals.push_back(static_cast<const Goal&>(stop));
+      if (stop.at) along = stop.along;
+    }
+  }
+
+  const Agent& agent_;
+  const Repertoire& repertoire_;
+  float scale_;
+  Route route_;
+  std::vector<Stop> stops_;
+  int index_ = 0;
+  double now_ = 0, last_place_time_ = 0, expected_end_ = 0, pace_ = 0;
+  int pace_constraint_ = -1, waiting_facing_constraint_ = -1;
+  std::optional<float> waiting_facing_;
+  bool standing_from_start_ = false;
+};
+
+}  // namespace
+
+double Route::standing_time(double from, double to) const {
+  std::vector<std::pair<double, double>> stands;
+  for (const LabelSpan& span : spans)
+    if (span.label == kIdle) stands.emplace_back(span.from, std::min(span.to, to));
+  std::ranges::sort(stands);
+  double total = 0;
+  for (const auto& [start, end] : stands) {
+    total += std::max(end - std::max(start, from), 0.0);
+    from = std::max(from, end);
+  }
+  return total;
+}
+
+double Route::last_time() const {
+  double last = 0;
+  for (const Goal& goal : goals) last = std::max(last, goal.time.value_or(0));
+  for (const LabelSpan& span : spans) last = std::max(last, span.to);
+  return last;
+}
+
+std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale) {
+  return Planner(agent, repertoire, scale).plan();
+}
+
+FilePosition position_of(const Agent& agent, int constraint) {
+  std::string place = "agent \"" + agent.name + "\"";
+  if (constraint >= 0 && constraint < std::ssize(agent.constraints))
+    place += fmt::format(", constraints[{}] ({})", constraint, describe(agent.constraints[constraint]));
+  return {.place = place};
+}
+
+Error error_for(const Agent& agent, const Refusal& refusal) {
+  return {position_of(agent, refusal.constraint), refusal.cause, refusal.remedy};
+}
+
+}  // namespace gambol::detail

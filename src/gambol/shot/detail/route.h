@@ -1,0 +1,62 @@
+#pragma once
+
+#include "gambol/shot/detail/guide.h"
+#include "gambol/shot/shot.h"
+
+namespace gambol::detail {
+
+/// Something that happens on one frame. Lengths are in the library's units.
+struct Goal {
+  std::optional<Vec2> at;
+  std::optional<double> time;
+  std::optional<float> facing;
+  int label = -1;
+  bool loose = false;   ///< A point inside a curve, which is passed closely and not exactly.
+  float along = 0;      ///< On the guide. A goal with no place has that of the next one that has.
+  int constraint = -1;  ///< To blame, if the goal can't be met.
+  int facing_constraint = -1;
+};
+
+struct LabelSpan {
+  double from = 0;
+  double to = 0;
+  int label = 0;
+  int constraint = 0;
+};
+
+/// What a route needs to know of the motion that will follow it.
+struct Repertoire {
+  std::vector<std::string> labels;  ///< By number. Those that can't be had are empty.
+  std::uint64_t actions = 0;        ///< A bit for each label that marks actions.
+  float usual_speed = 1.2f;
+  float top_speed = INFINITY;
+  bool searches = true;  ///< False for one clip as it is, whose timing no route can change.
+};
+
+/// An agent's constraints as goals in order, spans of labels, and a guide through the places.
+struct Route {
+  std::vector<Goal> goals;
+  std::vector<LabelSpan> spans;
+  Guide guide;
+
+  /// Seconds from `from` to `to` in which the agent is told to stand.
+  [[nodiscard]] double standing_time(double from, double to) const;
+  /// The last time that any constraint names.
+  [[nodiscard]] double last_time() const;
+};
+
+/// Why an agent can't do as it is told.
+struct Refusal {
+  int constraint = -1;
+  std::string cause;
+  std::string remedy;  ///< Empty where another time or place may do, and is to be searched for.
+};
+
+/// `scale` is metres of the shot per unit of the library.
+[[nodiscard]] std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale);
+
+/// The error for a refusal, placed at its agent and constraint.
+[[nodiscard]] Error error_for(const Agent& agent, const Refusal& refusal);
+[[nodiscard]] FilePosition position_of(const Agent& agent, int constraint);
+
+}  // namespace gambol::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gambol/shot/detail/timetable.h"
+
+namespace gambol::detail {
+
+/// A beam search with merged states: one layer per frame, so its time is linear in the shot's length and hardly
+/// depends on the graph. `seed` varies the choice between walks that are all but equally good.
+[[nodiscard]] Walk beam_search(const Tables& tables, const Route& route, const Timetable& timetable, int width,
+                               std::uint64_t seed, const Monitor& monitor);
+
+/// The branch and bound of SAUCE D5.5, section 4.4: the best walk over `window` frames, of which two thirds are kept
+/// before the next window starts. The cost is the distance from the guide or, with `by_deformation`, the bend and
+/// stretch that would bring the walk to it.
+[[nodiscard]] Walk exact_search(const Tables& tables, const Route& route, const Timetable& timetable, int window,
+                                bool by_deformation, const Monitor& monitor);
+
+}  // namespace gambol::detail

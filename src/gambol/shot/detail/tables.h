@@ -1,0 +1,73 @@
+#pragma once
+
+#include "gambol/graph/motion_graph.h"
+#include "gambol/shot/detail/route.h"
+
+namespace gambol::detail {
+
+// Costs are in the deformer's units: 0.01 is a metre stretched by a tenth.
+
+inline constexpr float kPaceWeight = 0.05f;  ///< Per second, for each (m/s)^2 off the speed wanted.
+inline constexpr float kOddCost = 0.02f;     ///< Per frame of motion that nobody asked for.
+inline constexpr int kLookAhead = 15;        ///< Frames.
+
+inline float transition_cost(const Transition& transition) {
+  return 0.004f * (0.25f + square(transition.distance / 0.06f));
+}
+
+/// What a search reads of one library frame, in one cache line.
+struct alignas(64) Node {
+  float left, ahead, turn;  ///< The step to it.
+  float speed;
+  float odd_cost;
+  float far_left, far_ahead, far_turn;  ///< Where it is kLookAhead frames on, if it is left to play.
+  std::uint64_t labels;
+  int first_edge, edges;
+  int next;          ///< The frame after it, if it is left to play.
+  int peak_of = -1;  ///< The label of the action that peaks on it.
+  bool continues;
+  bool in_action;
+  bool before_peak = false;  ///< In an action, so the way to its peak is settled.
+  std::uint8_t kind;         ///< Its Pace, or kPaces in an action.
+};
+
+struct Edge {
+  int to;
+  float cost;
+};
+
+/// What it takes to get from a frame to a label: to an action's peak, or to any frame of a gait or style.
+/// Each is a least value on its own.
+struct Reach {
+  float cost, metres, frames;
+};
+
+/// All that is worked out once for a graph, so that a search can tell where a frame leads without going there.
+class Tables {
+ public:
+  explicit Tables(const MotionGraph& graph);
+
+  const MotionGraph& graph;
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+  std::vector<int> starts;                ///< The graph's nodes.
+  std::vector<std::vector<Reach>> reach;  ///< By label and frame. Empty for a label that can't be had.
+  std::vector<float> label_speeds;
+  std::vector<float> peak_costs;  ///< By frame: what it costs to answer a constraint with this peak.
+  Repertoire repertoire;
+  float slowest_walk = 0;
+
+  [[nodiscard]] bool can_stand() const { return !reach[kIdle].empty(); }
+  /// By frame: what it costs, over the next second or two, to go on at `speed` from there.
+  [[nodiscard]] const float* cost_to_go(float speed) const;
+
+ private:
+  void make_nodes();
+  void measure_speeds();
+  void make_reach();
+  void make_cost_to_go();
+
+  std::vector<std::vector<float>> cost_to_go_;
+};
+
+}  // namespace gambol::detail

@@ -1,0 +1,134 @@
+#include "gambol/shot/detail/timetable.h"
+
+#include <bit>
+#include <limits>
+
+namespace gambol::detail {
+namespace {
+
+using Layer = Timetable::Layer;
+
+constexpr int kChangeOfGait = 40;  // Layers excused where one span of a label follows hard on another.
+
+int layer_of(const Clock& clock, double time) { return static_cast<int>(std::lround(clock.frame_at(time))); }
+
+void lay_spans(const Route& route, const Tables& tables, const Clock& clock, std::vector<Layer>& layers) {
+  for (const LabelSpan& span : route.spans) {
+    int first = layer_of(clock, span.from), last = layer_of(clock, span.to);
+    for (Layer& layer : std::span(layers).subspan(first, last + 1 - first)) {
+      if (span.label <= kRun || !layer.spanned) layer.speed = tables.label_speeds[span.label];
+      layer.spanned = true;
+    }
+    // Standing is kept to the frame; of two other spans, the later gives way.
+    for (const LabelSpan& other : route.spans) {
+      if (other.label == span.label || span.label == kIdle) continue;
+      const int other_first = layer_of(clock, other.from), other_last = layer_of(clock, other.to);
+      if (other_last <= first) first = std::max(first, other_last + kChangeOfGait);
+      if (other_first >= last && other.label == kIdle) last = std::min(last, other_first - kChangeOfGait);
+    }
+    for (int layer = first; layer <= last; ++layer) layers[layer].labels |= std::uint64_t{1} << span.label;
+  }
+}
+
+/// Sets the speeds of `leg`, the layers between two places with times, so that they add up to its length.
+/// `waits_last` says at which end to stand if there is more time than the slowest walk needs.
+void lay_leg(std::span<Layer> leg, float length, bool waits_last, const Tables& tables) {
+  const auto stands = [](const Layer& layer) { return layer.spanned && layer.speed == 0; };
+  float spanned_metres = 0, free_seconds = 0;
+  for (const Layer& layer : leg)
+    (layer.spanned ? spanned_metres : free_seconds) += (layer.spanned ? layer.speed : 1) / kLibraryRate;
+  const float least = tables.can_stand() ? 0 : tables.slowest_walk;
+  const float speed = free_seconds > 0 ? std::clamp((length - spanned_metres) / free_seconds, least,
+                                                    std::max(tables.repertoire.top_speed, least))
+                                       : 0;
+  const bool waits = tables.can_stand() && speed < 0.8f * tables.slowest_walk;
+  // Starting and stopping take about a second between them.
+  const float walking = length < kSamePlace ? 0 : speed * free_seconds / tables.repertoire.usual_speed + 1;
+  int to_wait = waits ? static_cast<int>((free_seconds - walking) * kLibraryRate) : 0;
+  const float walking_speed = to_wait > 0 ? speed * free_seconds / std::max(walking, 1.0f) : speed;
+  float metres = 0;
+  for (std::size_t index = 0; index < leg.size(); ++index) {
+    Layer& layer = leg[waits_last ? leg.size() - 1 - index : index];
+    if (!layer.spanned) layer.speed = to_wait-- > 0 ? 0 : walking_speed;
+    metres += layer.speed / kLibraryRate;
+  }
+  float metres_left = 0, seconds_left = 0;
+  for (std::size_t index = leg.size(); index-- > 0;) {
+    Layer& layer = leg[index];
+    if (metres > 0 && !stands(layer)) layer.speed *= length / metres;
+    layer.timed = true;
+    layer.metres_left = metres_left;
+    layer.seconds_left = seconds_left;
+    layer.stretch_length = std::max(length, 0.3f);
+    layer.layers_left = static_cast<int>(leg.size() - 1 - index);
+    metres_left += layer.speed / kLibraryRate;
+    seconds_left += layer.speed > 0 ? 1.0f / kLibraryRate : 0;
+  }
+}
+
+void lay_legs(const Route& route, const Tables& tables, Timetable& table) {
+  const Goal* before = nullptr;
+  int first = 0;
+  for (std::size_t index = 0; index < route.goals.size(); ++index) {
+    const Goal& goal = route.goals[index];
+    if (!goal.at || !goal.time) continue;
+    const int last = table.dues[index].layer;
+    const bool stand_follows = (table.layer(last + 2).labels & 1 << kIdle) != 0;
+    if (before != nullptr && last > first) {
+      const auto leg = std::span(table.layers).subspan(first + 1, last - first);
+      const bool stood_before = (leg[0].labels & 1 << kIdle) != 0;
+      lay_leg(leg, goal.along - before->along,
+              stand_follows || (!stood_before && goal.along >= route.goals.back().along), tables);
+      for (Layer& layer : leg) {
+        layer.due_along = goal.along;
+        layer.stops_there = tables.can_stand() && (stand_follows || leg.back().speed == 0);
+      }
+      // Before its first place, an agent is already doing what it will do there.
+      for (int layer = 0; before->along == 0 && layer <= first; ++layer)
+        if (!table.layers[layer].spanned && !table.layers[layer].timed) table.layers[layer].speed = leg[0].speed;
+    }
+    before = &goal;
+    first = last;
+  }
+}
+
+void look_ahead_to_labels(const Tables& tables, std::vector<Layer>& layers) {
+  for (std::size_t index = layers.size() - 1; index-- > 0;) {
+    const Layer& next = layers[index + 1];
+    Layer& layer = layers[index];
+    if (const std::uint64_t starting = next.labels & ~layer.labels; starting != 0) {
+      layer.coming_label = std::countr_zero(starting);
+    } else if (tables.can_stand() && next.speed == 0 && layer.speed > 0) {
+      layer.coming_label = kIdle;
+    } else {
+      layer.coming_label = next.coming_label;
+      layer.layers_to_label = next.layers_to_label;
+    }
+    ++layer.layers_to_label;
+  }
+}
+
+}  // namespace
+
+Timetable::Timetable(const Route& route, const Tables& tables, const Clock& clock)
+    : dues(route.goals.size() + 1),
+      least_layers(static_cast<int>(std::ceil(clock.frame_at(route.last_time()) - 1e-3)) + 1) {
+  dues.back().deadline = std::numeric_limits<int>::max();
+  int actions = 0;
+  for (std::size_t index = route.goals.size(); index-- > 0;) {
+    const Goal& goal = route.goals[index];
+    const int layer = goal.time ? layer_of(clock, *goal.time) : -1;
+    const int deadline = layer < 0 ? dues[index + 1].deadline : layer + (goal.label >= 0 ? kPeakSlack : 0);
+    dues[index] = {layer, deadline, goal.label >= 0 ? static_cast<int>(index) : dues[index + 1].labelled};
+    actions += goal.label >= 0 ? 1 : 0;
+  }
+  const float usual = tables.repertoire.usual_speed;
+  most_layers =
+      least_layers + static_cast<int>((3 * route.goals.back().along / usual + 10 * (1 + actions)) * kLibraryRate);
+  layers.assign(least_layers + 3, {.speed = usual});
+  lay_spans(route, tables, clock, layers);
+  lay_legs(route, tables, *this);
+  look_ahead_to_labels(tables, layers);
+}
+
+}  // namespace gambol::detail

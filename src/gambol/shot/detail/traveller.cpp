@@ -1,0 +1,257 @@
+#include "gambol/shot/detail/traveller.h"
+
+namespace gambol::detail {
+namespace {
+
+constexpr float kLateralWeight = 0.01f;  // Per metre travelled, for each square metre off the guide.
+constexpr float kMetreCost = 0.004f;     // What a metre of an untimed route is reckoned to cost.
+constexpr float kMissingLabel = 0.1f;    // Per frame.
+constexpr float kUnaskedAction = 0.05f;  // Per frame.
+constexpr float kUnaskedPeak = 1;
+constexpr float kMissedGoal = 20;
+constexpr float kLateCost = 0.01f;       // Per frame by which a label can't be reached in time.
+constexpr float kWanderWeight = 0.003f;  // Per frame and square radian, where there is no guide to keep to.
+constexpr int kRunUp = 45;               // Layers before an action that opens a shot.
+
+}  // namespace
+
+Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& timetable)
+    : tables_(tables),
+      route_(route),
+      timetable_(timetable),
+      course_(route),
+      goals_(static_cast<int>(route.goals.size())),
+      targets_(goals_ + 1) {
+  const auto bit = [&](int goal) {
+    return goal >= 0 && route.goals[goal].label >= 0 ? std::uint64_t{1} << route.goals[goal].label : 0;
+  };
+  int last_labelled = -1;
+  for (int index = 0; index <= goals_; ++index) {
+    const Timetable::Due& due = timetable.dues[index];
+    Target& target = targets_[index];
+    target = {course_.leg(index), INFINITY, due.deadline, bit(due.labelled) | bit(last_labelled), false,
+              due.labelled,       -1};
+    if (index == goals_) break;
+    const Goal& goal = route.goals[index];
+    if (goal.label >= 0) last_labelled = index;
+    if (goal.facing && (!goal.at || target.leg.samples_per_metre == 0) && goal.time) target.faced = index;
+    if (goal.time)
+      target.pass_layer = due.layer - (goal.label >= 0 ? kPeakSlack : 0);
+    else if (target.leg.open)
+      target.pass_layer = goal.label >= 0 ? std::min(kRunUp, due.deadline) : due.deadline;
+    else
+      target.pass_along = goal.along - (goal.label >= 0 ? 0.3f * target.leg.length + 0.3f : 0);
+  }
+  bool placed = false;
+  for (int index = 0; index <= goals_; ++index) {
+    targets_[index].resting = placed && targets_[index].leg.open;
+    placed = placed || (index < goals_ && route.goals[index].at);
+  }
+}
+
+void Traveller::enter_layer(int layer) {
+  index_ = layer;
+  layer_ = timetable_.layer(layer);
+  const int far = layer_.timed ? std::min(kLookAhead, layer_.layers_left) : kLookAhead;
+  const Timetable::Layer& later = timetable_.layer(layer + far);
+  const auto resting_speed = [&](const Timetable::Layer& on) {
+    return on.spanned || !tables_.can_stand() ? on.speed : 0;
+  };
+  resting_speed_ = resting_speed(layer_);
+  far_share_ = static_cast<float>(far) / kLookAhead;
+  far_metres_left_ = later.metres_left;
+  // A shortfall is shared between stretching the leg and going at another speed for the time that is left.
+  schedule_weight_ = 1 / (later.seconds_left / kPaceWeight + layer_.stretch_length);
+  const Timetable::Layer& soon = timetable_.layer(layer + kLookAhead);
+  cost_to_go_ = tables_.cost_to_go(soon.timed || soon.spanned || !layer_.timed ? soon.speed : layer_.speed);
+  resting_cost_to_go_ = tables_.cost_to_go(resting_speed(soon));
+}
+
+State Traveller::start(int frame) const {
+  State state{.frame = frame, .heading = route_.guide.heading(0)};
+  // The first frame stands for the motion that would have led up to it.
+  state.cost = frame_cost(state, tables_.nodes[frame]) * kLookAhead;
+  return state;
+}
+
+Traveller::Bearing Traveller::bearing(const State& state) const {
+  const Course::Leg& leg = targets_[state.goal].leg;
+  const auto [sample, past] = course_.locate(leg, state.along);
+  const float psi = state.heading - sample->heading - sample->curvature * past;
+  if (leg.open) return {0, 0, 0, 0, 0};
+  const float bent_d = sample->d_d * state.drift + sample->d_psi * psi;
+  const float bent_psi = std::clamp(sample->psi_d * state.drift + sample->psi_psi * psi, -1.6f, 1.6f);
+  const float squared = bent_psi * bent_psi;
+  return {1 - squared * (1 / 2.0f - squared / 25), bent_psi * (1 - squared * (1 / 6.0f - squared / 130)),
+          psi - bent_psi, 1 / std::clamp(1 - sample->curvature * bent_d, 0.6f, 1.5f),
+          kLateralWeight * bent_d * bent_d / kLibraryRate};
+}
+
+float Traveller::frame_cost(const State& state, const Node& node) const {
+  const Target& target = targets_[state.goal];
+  if (node.in_action)
+    return (node.labels & target.wanted_actions) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
+  const float pace = kPaceWeight / kLibraryRate * square(node.speed - (target.resting ? resting_speed_ : layer_.speed));
+  if (layer_.labels == 0) return pace + node.odd_cost;
+  // A style that is asked for is not odd.
+  return pace + ((node.labels & layer_.labels) != layer_.labels ? kMissingLabel
+                 : layer_.labels >> kJump != 0                  ? 0
+                                                                : node.odd_cost);
+}
+
+State Traveller::step(const State& from, const Bearing& bearing, int frame, std::vector<Walk::Pass>* passes) const {
+  const Node& node = tables_.nodes[frame];
+  const float forward = node.ahead * bearing.cosine - node.left * bearing.sine;
+  State state = from;
+  state.frame = frame;
+  state.kind = node.kind;
+  state.along += forward * bearing.stride;
+  state.drift += node.ahead * bearing.sine + node.left * bearing.cosine + bearing.unbent * forward;
+  state.heading += node.turn;
+  state.cost += frame_cost(from, node) + bearing.lateral_cost * node.speed;
+  const Target& target = targets_[from.goal];
+  if (target.leg.open && target.faced < 0)
+    state.cost += kWanderWeight * square(heading_error(state, course_.locate(target.leg, 0).first->heading));
+  if (state.along >= target.pass_along || index_ >= target.pass_layer || node.peak_of >= 0) pass_goals(state, passes);
+  return state;
+}
+
+float Traveller::heading_error(const State& state, float facing) const { return wrap_angle(state.heading - facing); }
+
+/// Whether the state passes its next goal on this frame. Passing it wrongly because it must is charged here.
+bool Traveller::is_due(State& state) const {
+  const Target& target = targets_[state.goal];
+  const Goal& goal = route_.goals[state.goal];
+  const Timetable::Due& due = timetable_.dues[state.goal];
+  const bool near = state.along >= target.pass_along || index_ >= target.pass_layer;
+  if (goal.label < 0) return near;
+  const Node& node = tables_.nodes[state.frame];
+  const bool action = (tables_.repertoire.actions >> goal.label & 1) != 0;
+  const bool exactly_there = goal.time ? index_ >= due.layer : state.along >= goal.along || target.leg.open;
+  if (near && (action ? node.peak_of == goal.label : exactly_there && (node.labels >> goal.label & 1) != 0)) {
+    state.cost += (action ? tables_.peak_costs[state.frame] : 0) +
+                  (goal.time ? 1e-3f * static_cast<float>(square(index_ - due.layer)) : 0);
+    return true;
+  }
+  const bool lost =
+      index_ >= due.deadline || (!goal.time && state.along > goal.along + 0.3f * target.leg.length + 0.5f);
+  if (lost) state.cost += kMissedGoal;
+  return lost;
+}
+
+/// Pays for the bend and stretch that put the state on its goal, and puts it there.
+void Traveller::arrive(State& state) const {
+  const Goal& goal = route_.goals[state.goal];
+  const Course::Leg& leg = targets_[state.goal].leg;
+  float psi_variance = course_.locate(leg, state.along).first->psi_variance;
+  if (goal.at && leg.open) {
+    state.along = state.drift = 0;
+    state.heading = route_.guide.heading(0);
+    return;
+  }
+  if (goal.at) {
+    const float spread = leg.arrival_dd + leg.tolerance, pulled = state.drift / spread;
+    state.cost += state.drift * pulled;
+    state.heading -= leg.arrival_dpsi * pulled;
+    state.drift = leg.tolerance * pulled;
+    if (leg.samples_per_metre > 0) psi_variance = leg.arrival_psipsi - square(leg.arrival_dpsi) / spread;
+    // A plain place with no time is passed on whatever frame suits, so it takes no stretch.
+    if (goal.time || goal.label >= 0) {
+      state.cost += square(state.along - goal.along) /
+                    std::max(layer_.timed && goal.time ? layer_.stretch_length : 0, leg.length);
+      state.along = goal.along;
+    }
+  }
+  if (goal.facing) {
+    const float error = heading_error(state, *goal.facing);
+    state.cost += square(error) / (psi_variance + 3e-3f);
+    state.heading -= error;
+  }
+}
+
+void Traveller::pass_goals(State& state, std::vector<Walk::Pass>* passes) const {
+  bool peak_unasked = tables_.nodes[state.frame].peak_of >= 0;
+  while (state.goal < goals_ && is_due(state)) {
+    if (passes != nullptr) passes->push_back({index_, state.along});
+    arrive(state);
+    if (route_.goals[state.goal++].label < 0) continue;
+    peak_unasked = false;
+    break;  // One peak answers one constraint.
+  }
+  if (peak_unasked) state.cost += kUnaskedPeak;
+}
+
+/// The drift that the state has, and that its clip is about to add or take away, as the next place will price it.
+float Traveller::drift_outlook(const State& state, const Node& node) const {
+  const Target& target = targets_[state.goal];
+  const auto [sample, past] = course_.locate(target.leg, state.along);
+  if (target.faced >= 0) {
+    const int layers = timetable_.dues[target.faced].layer - index_;
+    const float turn_to_come = node.far_turn * std::min(static_cast<float>(layers) / kLookAhead, 1.0f);
+    const float error = heading_error(state, *route_.goals[target.faced].facing - turn_to_come);
+    if (target.leg.samples_per_metre == 0)
+      return square(error) / (sample->psi_variance + 0.1f * static_cast<float>(layers)) + square(state.drift) * 3;
+  }
+  if (target.leg.open) return 0;
+  const float here = sample->heading + sample->curvature * past, reach = node.far_ahead;
+  const auto [far_heading, far_swept] = course_.heading_and_swept(state.along + reach);
+  const float turn_gap = node.far_turn - (far_heading - here);
+  const float side_gap = node.far_left - (far_swept - sample->swept - here * (past + reach));
+  const float psi = state.heading - here + turn_gap, d = state.drift + side_gap - reach * turn_gap;
+  return d * (sample->cost_dd * d + sample->cost_dpsi * psi) + sample->cost_psipsi * psi * psi;
+}
+
+float Traveller::schedule_outlook(const State& state, const Node& node) const {
+  if (!layer_.timed) return kMetreCost * std::max(route_.goals.back().along - state.along, 0.0f);
+  if (layer_.layers_left == 0) return 0;
+  const float left = layer_.due_along - state.along;
+  float cost = schedule_weight_ * square(left - far_share_ * node.far_ahead - far_metres_left_);
+  if (layer_.stops_there)
+    cost += square(std::max(tables_.reach[kIdle][state.frame].metres - left, 0.0f)) / layer_.stretch_length;
+  return cost;
+}
+
+float Traveller::label_outlook(const State& state, const Node& node) const {
+  float cost = 0;
+  if (layer_.coming_label >= 0 && layer_.layers_to_label < 3 * kLibraryRate) {
+    const Reach& reach = tables_.reach[layer_.coming_label][state.frame];
+    const auto layers = static_cast<float>(layer_.layers_to_label);
+    const float settling = reach.frames > 0 ? 0.5f * static_cast<float>(state.settling) : 0;
+    cost +=
+        kLateCost * std::max(reach.frames + settling - layers, 0.0f) + reach.cost * (1 - layers / (3 * kLibraryRate));
+  }
+  const int labelled = targets_[state.goal].labelled;
+  if (labelled < 0) return cost;
+  const Goal& goal = route_.goals[labelled];
+  // Until it has settled, a state can only play on.
+  const bool committed =
+      node.in_action || tables_.reach[goal.label][state.frame].frames <= static_cast<float>(state.settling);
+  const int forced = committed ? 0 : state.settling;
+  const Reach& reach = tables_.reach[goal.label][state.frame + forced];
+  const bool exact = node.before_peak && (node.labels >> goal.label & 1) != 0;
+  const auto shortfall = [&](float needed, float left) {
+    return exact ? std::abs(needed - left) : std::max(needed - left, 0.0f);
+  };
+  cost += reach.cost;
+  if (goal.at && !course_.leg(labelled).open) {
+    const float metres = reach.metres + node.speed * static_cast<float>(forced) / kLibraryRate;
+    cost += square(shortfall(metres, goal.along - state.along)) / course_.leg(labelled).length;
+  }
+  if (goal.time) {
+    const float off = shortfall(reach.frames + static_cast<float>(forced),
+                                static_cast<float>(timetable_.dues[labelled].layer - index_));
+    cost += 1e-3f * square(std::min<float>(off, kPeakSlack)) + (off > kPeakSlack ? 1 + kLateCost * off : 0);
+  }
+  return cost;
+}
+
+float Traveller::outlook(const State& state) const {
+  const Node& node = tables_.nodes[state.frame];
+  const Target& target = targets_[state.goal];
+  float cost = drift_outlook(state, node) + schedule_outlook(state, node);
+  if (!node.in_action) cost += (target.resting ? resting_cost_to_go_ : cost_to_go_)[state.frame];
+  if (target.labelled >= 0 || layer_.coming_label >= 0) cost += label_outlook(state, node);
+  return cost;
+}
+
+}  // namespace gambol::detail

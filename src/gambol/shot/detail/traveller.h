@@ -1,0 +1,78 @@
+#pragma once
+
+#include "gambol/shot/detail/course.h"
+#include "gambol/shot/detail/timetable.h"
+
+namespace gambol::detail {
+
+/// The end of one candidate walk.
+struct State {
+  int frame = 0;
+  int goal = 0;               ///< The next to be passed.
+  std::uint16_t parent = 0;   ///< In the layer before.
+  std::uint8_t settling = 0;  ///< Frames that must still be played before a transition.
+  std::uint8_t kind = 0;
+  float along = 0;    ///< On the guide.
+  float drift = 0;    ///< To the left of the guide, unbent.
+  float heading = 0;  ///< Unbent.
+  float cost = 0;
+  float rank = 0;  ///< The cost, and an estimate of what is to come.
+};
+
+/// Moves states from layer to layer along a route and prices them. The beam search decides which to keep.
+class Traveller {
+ public:
+  /// How the bent path lies at a state, which all its children share.
+  struct Bearing {
+    float cosine, sine, unbent, stride, lateral_cost;
+  };
+
+  Traveller(const Tables& tables, const Route& route, const Timetable& timetable);
+
+  /// Must be called before the states of a layer are made.
+  void enter_layer(int layer);
+
+  [[nodiscard]] State start(int frame) const;
+  [[nodiscard]] Bearing bearing(const State& state) const;
+  /// The state after showing `frame`, with its cost but no rank. `passes`, if given, gets each goal that it passes.
+  [[nodiscard]] State step(const State& from, const Bearing& bearing, int frame,
+                           std::vector<Walk::Pass>* passes = nullptr) const;
+  void pass_goals(State& state, std::vector<Walk::Pass>* passes) const;
+  /// What is likely still to be paid. It is never negative.
+  [[nodiscard]] float outlook(const State& state) const;
+
+  [[nodiscard]] bool is_done(const State& state) const { return state.goal == goals_; }
+
+ private:
+  /// What the inner loop needs of a goal.
+  struct Target {
+    Course::Leg leg;
+    float pass_along;  ///< It is looked at when a state is this far,
+    int pass_layer;    ///< or on this layer.
+    std::uint64_t wanted_actions;
+    bool resting;  ///< There is nowhere left to go.
+    int labelled, faced;
+  };
+
+  [[nodiscard]] float frame_cost(const State& state, const Node& node) const;
+  [[nodiscard]] bool is_due(State& state) const;
+  void arrive(State& state) const;
+  [[nodiscard]] float heading_error(const State& state, float facing) const;
+  [[nodiscard]] float drift_outlook(const State& state, const Node& node) const;
+  [[nodiscard]] float schedule_outlook(const State& state, const Node& node) const;
+  [[nodiscard]] float label_outlook(const State& state, const Node& node) const;
+
+  const Tables& tables_;
+  const Route& route_;
+  const Timetable& timetable_;
+  Course course_;
+  int goals_;
+  std::vector<Target> targets_;
+
+  int index_ = 0;
+  Timetable::Layer layer_;
+  float resting_speed_ = 0, far_share_ = 1, far_metres_left_ = 0, schedule_weight_ = 0;
+  const float *cost_to_go_ = nullptr, *resting_cost_to_go_ = nullptr;
+};
+
+}  // namespace gambol::detail

@@ -1,0 +1,69 @@
+#include "gambol/shot/solver.h"
+
+#include <fmt/core.h>
+
+#include "gambol/graph/detail/parallel.h"
+#include "gambol/shot/detail/attempt.h"
+#include "gambol/shot/detail/remedy.h"
+
+namespace gambol {
+namespace {
+
+void check(const SolveOptions& options) {
+  if (options.beam_width < 16 || options.beam_width > 20000)
+    throw Error(fmt::format("the beam's width is {}", options.beam_width), "give one from 16 to 20000");
+  if (options.window < 2 * kSettleFrames || options.window > 600)
+    throw Error(fmt::format("the window is {} frames", options.window), "give one from 20 to 600");
+  if (!(options.fps >= 10 && options.fps <= 240) || !(options.scale > 0))
+    throw Error(fmt::format("the rate is {:g} and the scale {:g}", options.fps, options.scale),
+                "give 10 to 240 frames a second, and a positive scale");
+}
+
+}  // namespace
+
+Solver::Solver(const MotionGraph& graph) : tables_(std::make_shared<const detail::Tables>(graph)) {}
+
+AgentTake Solver::solve(const Agent& agent, const SolveOptions& options, const Monitor& monitor) const {
+  check(options);
+  const Monitor quiet{.should_stop = monitor.should_stop};
+  detail::Attempt attempt = detail::attempt(*tables_, agent, options, quiet);
+  if (auto& refusal = attempt.fit.refusal) {
+    SolveOptions by_beam = options;
+    by_beam.search = SearchMethod::Beam;
+    const auto works = [&](const Agent& trial) {
+      return !detail::attempt(*tables_, trial, by_beam, quiet).fit.refusal;
+    };
+    if (refusal->remedy.empty() && options.search == SearchMethod::Exact && works(agent))
+      refusal->remedy = "use the beam search, which solves it";
+    if (refusal->remedy.empty()) refusal->remedy = detail::nearest_that_works(agent, refusal->constraint, works);
+    throw detail::error_for(agent, *refusal);
+  }
+  if (const auto& warning = attempt.fit.warning)
+    monitor.warn(detail::position_of(agent, warning->constraint), warning->cause);
+  if (attempt.cut_short)
+    monitor.warn(
+        detail::position_of(agent, -1),
+        "the exact search kept the best that it found in its budget; a shorter window or lower density lets it finish");
+
+  const Library& library = tables_->graph.library();
+  add_root_motion(library.figure, attempt.motion.poses, attempt.fit.deformation.path, attempt.fit.lean);
+  std::vector<FootCorrection> feet =
+      plan_foot_lock(library.figure, attempt.motion.poses, attempt.motion.contacts, library.soles);
+  return {agent.name,
+          std::move(attempt.schedule),
+          std::move(attempt.clock),
+          std::move(attempt.fit.deformation.path),
+          std::move(attempt.fit.lean),
+          std::move(attempt.motion.contacts),
+          std::move(feet),
+          attempt.fit.strain};
+}
+
+Take Solver::solve(std::span<const Agent> agents, const SolveOptions& options, const Monitor& monitor) const {
+  Take take{options.fps, std::vector<AgentTake>(agents.size())};
+  detail::for_each_in_parallel(agents.size(), monitor, "solving",
+                               [&](std::size_t agent) { take.agents[agent] = solve(agents[agent], options, monitor); });
+  return take;
+}
+
+}  // namespace gambol

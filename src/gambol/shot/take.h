@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gambol/edit/foot_lock.h"
+#include "gambol/graph/library.h"
+
+namespace gambol {
+
+/// Consecutive frames of the library.
+struct Segment {
+  int first = 0;
+  int count = 0;
+  float mismatch = 0;  ///< The distance of the transition into it. A larger one is blended for longer.
+};
+
+/// How far the captured motion had to be changed.
+struct Strain {
+  float energy = 0;   ///< The deformer's.
+  float stretch = 0;  ///< The largest change of stride, either way: 0.1 is a tenth longer.
+  float tempo = 0;    ///< The largest change of playing speed, likewise.
+  float bend = 0;     ///< The most turn added within half a second, in radians.
+};
+
+/// One agent's motion as the few things that were decided about it. Poses follow from it and the library.
+struct AgentTake {
+  std::string name;
+  std::vector<Segment> schedule;
+  // The rest has an entry for each frame of the shot.
+  std::vector<float> clock;  ///< How far into the schedule it is, in library frames.
+  RootPath path;
+  std::vector<float> lean;
+  std::vector<Planted> contacts;
+  std::vector<FootCorrection> feet;
+  Strain strain;
+};
+
+/// A solved shot. Its lengths are those of the library's figure.
+struct Take {
+  double fps = 30;
+  std::vector<AgentTake> agents;
+};
+
+/// An agent's poses on the library's skeleton, in the world.
+[[nodiscard]] Frames evaluate(const Library& library, const AgentTake& take, double fps);
+
+/// When a segment is on show, in the shot's seconds, and what it shows, in its file's.
+struct ClipUse {
+  std::string clip;
+  bool mirrored = false;
+  double from = 0;
+  double to = 0;
+  double clip_from = 0;
+};
+[[nodiscard]] std::vector<ClipUse> clips_used(const Library& library, const AgentTake& take, double fps);
+
+/// Each stretch of the take with one label, in the shot's seconds.
+[[nodiscard]] std::vector<Label> labels_shown(const Library& library, const AgentTake& take, double fps);
+
+}  // namespace gambol
