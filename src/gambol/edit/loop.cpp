@@ -73,11 +73,12 @@ Travel find_travel(const Skeleton& skeleton, const Frames& frames) {
 }
 
 /// The joints whose motion is compared: the landmarks of a figure, or a spread of the animated ones.
-std::vector<int> watched_joints(const Clip& clip, const Travel& travel) {
+std::vector<int> watched_joints(const Skeleton& skeleton, const Clip& clip, const Travel& travel) {
   constexpr std::size_t kMost = 24;
   std::vector<int> animated, watched;
   for (int joint = 0; joint < std::ssize(clip.tracks); ++joint)
-    if (!clip.tracks[joint].empty()) animated.push_back(joint);
+    if (!clip.tracks[joint].empty() && (!travel.biped || skeleton.is_below(joint, travel.biped->body.hips)))
+      animated.push_back(joint);
   if (travel.biped) watched = landmark_joints(travel.biped->body);
   for (std::size_t index = 0; index < animated.size(); index += 1 + animated.size() / kMost)
     watched.push_back(animated[index]);
@@ -94,7 +95,7 @@ detail::CycleFeatures features_of(const Skeleton& skeleton, const Clip& clip, co
   for (const Transform& joint : to_world(skeleton, frames[0])) box.extend(joint.translation);
   // Points off a joint show it turn. A figure's limbs show that already, and its hands and toes are noisy.
   const float lever = travel.biped ? 0.02f * travel.biped->size : std::max(0.1f * box.diagonal().norm(), 0.05f);
-  const std::vector<int> watched = watched_joints(clip, travel);
+  const std::vector<int> watched = watched_joints(skeleton, clip, travel);
   const auto add = [&](const Vec3& point) { features.poses.insert(features.poses.end(), point.begin(), point.end()); };
   Pose pose(skeleton.size()), world(skeleton.size());
   for (int frame = 0; frame < frames.size(); ++frame) {
@@ -171,6 +172,8 @@ class Treadmill {
       straight.emplace_back(straight.back() + from_ground(turned(on_ground(path[frame] - path[frame - 1]),
                                                                  -turn * (frame - 0.5f) / steps_)));
     stride_ = straight.back() - origin_;
+    // Someone who shifts their weight goes nowhere.
+    if (travel.biped && stride_.norm() < 0.08f * travel.biped->size && std::abs(turn) <= kSlightTurn) stride_.setZero();
     // Less is the floor's tilt, or a bob that is out of step.
     if (const float climb = path.back().y() - path[0].y(); travel.biped && std::abs(climb) > 0.15f * travel.biped->size)
       stride_.y() = climb;
@@ -218,7 +221,7 @@ class Treadmill {
   }
 
   [[nodiscard]] Transform centring() const {
-    if (travel_.root < 0 || stride_.norm() < 1e-4f) return {};
+    if (travel_.root < 0 || (stride_.norm() < 1e-4f && turn_ == 0)) return {};
     Vec2 place = Vec2::Zero(), faces = Vec2::Zero();
     for (int frame = 0; frame < steps_; ++frame) {
       place += on_ground(world_transform(skeleton_, cycle_[frame], travel_.root).translation) / steps_;
@@ -285,8 +288,9 @@ void repeat_the_rest(const Clip& cycle, int steps, int repeats, bool closed, Cli
 
 Loop make_loop(const Skeleton& skeleton, const Clip& clip, const LoopOptions& options) {
   const double from = std::max(options.from.value_or(clip.start()), clip.start());
-  const Clip span =
-      trim(without_calibration_pose(skeleton, clip), from, options.to.value_or(std::max(clip.end(), from)));
+  const auto body = find_body(skeleton);
+  const double to = options.to.value_or(std::max(body ? detail::figure_end(skeleton, *body, clip) : clip.end(), from));
+  const Clip span = trim(without_calibration_pose(skeleton, clip), from, to);
   const Frames frames = detail::every_frame(skeleton, span);
   if (frames.size() < 2) return {span, from, from};  // One pose loops as it is.
   const Travel travel = find_travel(skeleton, frames);

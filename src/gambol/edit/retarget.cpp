@@ -189,25 +189,33 @@ class Retargeter::Plan {
     const Body &from = from_.figure.body, &to = to_.figure.body;
     const Pose world = to_world(skeleton, pose);
     const float pelvis = to_.soles.ankle + scale_ * (ground.height_of(pelvis_in(source, from)) - from_.soles.ankle);
-    const Vec3 hips = from_ground(scale_ * on_ground(source[from.hips].translation),
-                                  pelvis + (world[to.hips].translation - pelvis_in(world, to)).y());
+    Vec3 hips = from_ground(scale_ * on_ground(source[from.hips].translation),
+                            pelvis + (world[to.hips].translation - pelvis_in(world, to)).y());
+    std::array<Vec3, 2> spans;  // From hip to ankle, as the source has them.
+    std::array<float, 2> heights{};
+    float rise = 0;
+    for (const int side : {kLeft, kRight}) {
+      const Leg &model = from.legs[side], &leg = to.legs[side];
+      spans[side] = (source[model.end].translation - source[model.upper].translation) *
+                    (leg_length_in(world, leg) / std::max(leg_length_in(source, model), 1e-6f));
+      const float heel = ground.height_of(source[model.end].translation) - from_.soles.ankle;
+      const float toe = ground.height_of(detail::toe_position(from_.figure.skeleton, source, model)) - from_.soles.toe;
+      const float instep = (world[leg.end].translation - detail::toe_position(skeleton, world, leg)).y();
+      heights[side] = scale_ * std::min(heel, toe) + std::max(to_.soles.ankle, to_.soles.toe + instep);
+      // A big foot on its toes takes up room under the hips, which a folded leg does not have.
+      rise = std::max(rise, heights[side] - to_.soles.ankle - scale_ * heel - 0.3f * spans[side].norm());
+    }
+    hips.y() += rise;
     place_joint(skeleton, pose, to.hips, hips);
 
     for (const int side : {kLeft, kRight}) {
-      const Leg &model = from.legs[side], &leg = to.legs[side];
+      const Leg& leg = to.legs[side];
       const Vec3 hip = world[leg.upper].translation + hips - world[to.hips].translation;
-      const float length = leg_length_in(world, leg);
-      Vec3 to_ankle = (source[model.end].translation - source[model.upper].translation) *
-                      (length / std::max(leg_length_in(source, model), 1e-6f));
       // A knee snaps as it straightens, so the leg may use only part of its slack.
-      const float longest = std::lerp(to_ankle.norm(), length, 0.3f);
-      const float clearance =
-          std::min(ground.height_of(source[model.end].translation) - from_.soles.ankle,
-                   ground.height_of(detail::toe_position(from_.figure.skeleton, source, model)) - from_.soles.toe);
-      const float instep = (world[leg.end].translation - detail::toe_position(skeleton, world, leg)).y();
-      to_ankle.y() = scale_ * clearance + std::max(to_.soles.ankle, to_.soles.toe + instep) - hip.y();
-      to_ankle *= std::min(1.0f, longest / std::max(to_ankle.norm(), 1e-6f));
-      reach(skeleton, pose, leg, hip + to_ankle, to_.part_rotation(world, leg.upper) * Vec3::UnitZ());
+      const float longest = std::lerp(spans[side].norm(), leg_length_in(world, leg), 0.3f);
+      Vec3 span = from_ground(on_ground(spans[side]), heights[side] - hip.y());
+      span *= std::min(1.0f, longest / std::max(span.norm(), 1e-6f));
+      reach(skeleton, pose, leg, hip + span, to_.part_rotation(world, leg.upper) * Vec3::UnitZ());
     }
   }
 
@@ -265,7 +273,8 @@ Character retarget(const Character& source, Character target, const JointMap& ma
   const Retargeter retargeter(from, detail::typical_motion(from, source.clips), target, map);
   target.clips.clear();
   for (const Clip& clip : source.clips) {
-    const Frames frames = detail::every_frame(source.skeleton, without_calibration_pose(source.skeleton, clip));
+    const Frames frames = detail::every_frame(source.skeleton, without_calibration_pose(source.skeleton, clip),
+                                              detail::figure_end(from.skeleton, from.body, clip));
     target.clips.push_back(to_clip(target.skeleton, retargeter(frames), clip.name, clip.start()));
     target.clips.back().labels = clip.labels;
   }

@@ -1,4 +1,5 @@
 #include <initializer_list>
+#include <map>
 #include <utility>
 
 #include "gambol/rig/body.h"
@@ -19,11 +20,35 @@ const LimbNames kArmNames = {{"arm", "upperarm", "uparm", "humerus", "shldr", "s
                              {"forearm", "forearmbend", "lowerarm", "lowarm", "elbow", "radius", "armlower"},
                              {"hand", "wrist"}};
 
+/// Takes off a character's name that is run into most of its joints' names, as in "Bob_LeftFoot".
+void strip_shared_prefix(std::vector<JointName>& names) {
+  std::map<std::string, int> feet;
+  for (const JointName& name : names)
+    for (const std::string_view end : kLegNames.end)
+      if (name.side >= 0 && name.part.size() > end.size() && name.part.ends_with(end))
+        ++feet[name.part.substr(0, name.part.size() - end.size())];
+  for (const auto& [prefix, count] : feet) {
+    // Helpers such as "ik_foot_l" share theirs with no knee.
+    const auto is_knee = [&](const JointName& name) {
+      if (!name.part.starts_with(prefix)) return false;
+      const std::string_view rest = std::string_view(name.part).substr(prefix.size());
+      return rest == "leg" || std::ranges::count(kLegNames.middle, rest) > 0;
+    };
+    const auto shares = [&](const JointName& name) { return name.part.starts_with(prefix); };
+    if (count < 2 || std::ranges::none_of(names, is_knee) ||
+        3 * std::ranges::count_if(names, shares) < std::ssize(names) / std::ssize(feet))
+      continue;
+    for (JointName& name : names)
+      if (shares(name)) name.part.erase(0, prefix.size());
+  }
+}
+
 class Finder {
  public:
   explicit Finder(const Skeleton& skeleton)
       : skeleton_(skeleton), world_(to_world(skeleton, skeleton.rest_pose())), reach_(skeleton.size()) {
     for (const Joint& joint : skeleton.joints()) names_.push_back(parse_joint_name(joint.name));
+    strip_shared_prefix(names_);
     for (int joint = skeleton.size() - 1; joint >= 0; --joint)
       if (const int parent = skeleton.parent(joint); parent >= 0)
         reach_[parent] = std::max(reach_[parent], reach_[joint] + distance(joint, parent) + 1e-9f);
@@ -83,13 +108,19 @@ class Finder {
   [[nodiscard]] Pair pair_by_name(int fork, const LimbNames& names) const {
     constexpr int kLongestLimb = 8;
     std::array<std::optional<Limb>, 2> limbs;
+    std::array<int, 2> middles = {-1, -1};
     Chain level(skeleton_.children(fork).begin(), skeleton_.children(fork).end());
     for (int depth = 0; depth < kLongestLimb; ++depth)
       for (const int joint : std::exchange(level, {})) {
         const int side = names_[joint].side;
         if (side >= 0 && !limbs[side] && is(joint, names.end)) limbs[side] = limb_above(joint, fork, names);
+        if (side >= 0 && middles[side] < 0 && is(joint, names.middle)) middles[side] = joint;
         level.insert(level.end(), skeleton_.children(joint).begin(), skeleton_.children(joint).end());
       }
+    // Some rigs have fingers straight on the forearm, or feet that hang from IK goals.
+    for (const int side : {kLeft, kRight})
+      if (!limbs[side] && middles[side] >= 0 && !skeleton_.children(middles[side]).empty())
+        limbs[side] = limb_above(chain_from(middles[side])[1], fork, names);
     if (!limbs[kLeft] || !limbs[kRight] || common_ancestor(limbs[kLeft]->end, limbs[kRight]->end) != fork) return {};
     return {{*limbs[kLeft], *limbs[kRight]}};
   }

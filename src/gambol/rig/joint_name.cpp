@@ -56,6 +56,7 @@ JointName parse_joint_name(std::string_view name) {
   constexpr auto kPrefixes =
       std::to_array<std::string_view>({"def", "org", "bip", "mixamorig", "b", "j", "jnt", "bn", "bind", "cc", "base",
                                        "skeleton", "character", "valve", "biped", "bone"});
+  constexpr auto kSuffixes = std::to_array<std::string_view>({"jnt", "jt", "bn", "bind", "bone", "def", "skin"});
   if (const auto colon = name.find_last_of(":|/"); colon != std::string_view::npos) name.remove_prefix(colon + 1);
   JointName result;
   for (const std::string& word : words_of(name)) {
@@ -63,7 +64,8 @@ JointName parse_joint_name(std::string_view name) {
       if (!result.part.empty()) result.number += word;
     } else if (result.side < 0 && side_of(word) >= 0) {
       result.side = side_of(word);
-    } else if (result.part.empty() ? std::ranges::count(kPrefixes, word) == 0 : word != "jnt") {
+    } else if (result.part.empty() ? std::ranges::count(kPrefixes, word) == 0
+                                   : std::ranges::count(kSuffixes, word) == 0) {
       result.part += word;
     }
   }

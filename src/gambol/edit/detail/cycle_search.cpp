@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kSearchRate = 30;
 constexpr float kLookAhead = 0.1f;      // Seconds: a difference in speed counts as the distance that it makes in these.
-constexpr float kGoodEnough = 0.03f;    // Of a cycle's range. Under this, a shorter cycle beats a closer one.
+constexpr float kCostOfLength = 0.08f;  // Per doubling: one stride is better than two that close a little better.
 constexpr float kCostOfTurning = 0.3f;  // Per radian.
 
 class Search {
@@ -37,14 +37,12 @@ class Search {
         strayed = std::max(strayed, apart);
         if (last - first < shortest) continue;
         // Standing still closes at any length, so a cycle is judged by how far it strays in between.
-        const float misfit =
-            (std::hypot(apart, speeds_.pose_distance(first, last)) + 0.01f * range_) / (strayed + 1e-9f);
+        const float gap = std::hypot(apart, speeds_.pose_distance(first, last));
+        const float misfit = (gap + 0.01f * range_) / (strayed + 1e-9f) + 2 * gap / (range_ + 1e-9f);
         const float turn = std::abs(poses_.headings[last] - poses_.headings[first]);
-        const float cost = (misfit + kCostOfTurning * turn + kGoodEnough) * std::sqrt(static_cast<float>(last - first));
-        // A cycle must leave its pose and come back.
-        const float penalised = apart > 0.5f * strayed ? 100 * cost : cost;
-        if (penalised < least) rough = {first, last};
-        least = std::min(least, penalised);
+        const float cost = misfit + kCostOfTurning * turn + kCostOfLength * std::log2(static_cast<float>(last - first));
+        if (cost < least) rough = {first, last};
+        least = std::min(least, cost);
       }
     }
     return refined(rough, shortest, longest);

@@ -39,6 +39,20 @@ Vec2 belt_of(const FootPaths& feet, const SoleHeights& soles) {
   return belt.norm() > 0.2f * feet.size ? belt : Vec2::Zero();
 }
 
+/// A point that is slow but well off the floor is landing or leaving. Holding it down would jerk the leg.
+void release_lifting_points(const FootPaths& feet, std::vector<Planted>& contacts) {
+  const int near = std::max(1, static_cast<int>(std::lround(0.1f * feet.fps)));
+  for (int point = 0; point < kFootPoints; ++point)
+    for (const Run& run : runs_of(feet.frames(), [&](int frame) { return contacts[frame].point(point); }))
+      for (int frame = run.first; frame < run.last; ++frame) {
+        if (frame >= run.first + near && frame < run.last - near) continue;
+        float lowest = INFINITY;
+        for (int other = std::max(frame - near, run.first); other <= std::min(frame + near, run.last - 1); ++other)
+          lowest = std::min(lowest, feet.points[point][other].y());
+        if (feet.points[point][frame].y() > lowest + 0.015f * feet.size) contacts[frame].set(point, false);
+      }
+}
+
 void level_known(const FootPaths& feet, const SoleHeights& soles, Grounding& ground) {
   std::vector<float> planted;
   for (int frame = 0; frame < feet.frames(); ++frame)
@@ -85,6 +99,7 @@ Grounding find_grounding(FootPaths feet, const SoleHeights& soles, std::span<con
     for (std::vector<Vec3>& path : feet.points) path[frame] += run;
   }
   ground.contacts = find_contacts(feet);
+  release_lifting_points(feet, ground.contacts);
   level_unknown(feet, soles, ground);
   // A plane fitted along the belt means nothing over the one spot where the figure is.
   if (!ground.belt.isZero()) {

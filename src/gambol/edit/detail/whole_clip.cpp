@@ -1,25 +1,56 @@
 #include "gambol/edit/detail/whole_clip.h"
 
+#include "gambol/edit/detail/signal.h"
+#include "gambol/edit/detail/standing.h"
+
 namespace gambol::detail {
 
+namespace {
+
+/// The zero pose, or one with both sides alike and the arms straight.
+bool is_calibration(const Figure& figure, std::span<const Transform> pose) {
+  const Pose world = to_world(figure.skeleton, pose);
+  bool straight = true, at_rest = true;
+  for (const Arm& arm : figure.body.arms)
+    if (arm.end >= 0)
+      straight = straight && angle_between(world[arm.middle].translation - world[arm.upper].translation,
+                                           world[arm.end].translation - world[arm.middle].translation) < radians(20);
+  for (const int joint : landmark_joints(figure.body))
+    if (joint != figure.body.hips)
+      at_rest = at_rest && pose[joint].rotation.isApprox(figure.skeleton[joint].rest.rotation, 1e-4f);
+  return at_rest || (straight && posture_of(figure, pose) == Posture::Neutral);
+}
+
+}  // namespace
+
 double first_real_frame(const Figure& figure, const Clip& clip) {
-  constexpr int kMostAddedFrames = 4;
+  constexpr int kFramesAfter = 5;
+  // One frame is added, but a filter may have smeared it over several.
+  const int most_added = static_cast<int>(std::clamp(0.08 * clip.fps, 2.0, 100.0));
   const double first = clip.start();
   const Frames head = sample_frames(figure.skeleton, clip, clip.fps, first,
-                                    std::min(first + (kMostAddedFrames + 3) / clip.fps, clip.end()));
-  const std::vector<int> landmarks = landmark_joints(figure.body);
-  // Fast keyed motion also jumps, but not by many times its next steps.
+                                    std::min(first + (most_added + kFramesAfter) / clip.fps, clip.end()));
+  if (head.size() <= most_added + 1 || !is_calibration(figure, head[0])) return first;
   std::vector<float> steps(head.size());
-  for (const int joint : landmarks) {
+  for (const int joint : landmark_joints(figure.body)) {
     const std::vector<Vec3> path = joint_path(figure.skeleton, head, joint);
     for (int frame = 1; frame < head.size(); ++frame)
       steps[frame] = std::max(steps[frame], (path[frame] - path[frame - 1]).norm());
   }
+  const float usual = percentile({steps.begin() + most_added + 1, steps.end()}, 0.5f);
+  if (std::ranges::max(steps) < std::max(0.15f * figure.size, 2.5f * usual)) return first;
   int start = 0;
-  for (int frame = 1; frame + 2 < head.size() && frame <= kMostAddedFrames; ++frame)
-    if (steps[frame] > 0.15f * figure.size && steps[frame] > 4 * std::max(steps[frame + 1], steps[frame + 2]))
-      start = frame;
+  for (int frame = 1; frame <= most_added; ++frame)
+    if (steps[frame] > 2 * usual + 0.01f * figure.size) start = frame;
   return first + start / clip.fps;
+}
+
+double figure_end(const Skeleton& skeleton, const Body& body, const Clip& clip) {
+  Clip own;
+  for (int joint = 0; joint < std::ssize(clip.tracks); ++joint)
+    if (skeleton.is_below(joint, body.hips) || skeleton.is_below(body.hips, joint))
+      own.tracks.push_back(clip.tracks[joint]);
+  return own.duration() > 0 ? own.end() : clip.end();
 }
 
 Frames typical_motion(const Figure& figure, std::span<const Clip> clips) {
@@ -27,15 +58,16 @@ Frames typical_motion(const Figure& figure, std::span<const Clip> clips) {
   Frames all(figure.skeleton.size(), kRate);
   for (const Clip& clip : clips) {
     const double start = first_real_frame(figure, clip);
-    const double end = std::min(clip.end(), start + kSeconds / static_cast<double>(clips.size()));
+    const double end =
+        std::min(figure_end(figure.skeleton, figure.body, clip), start + kSeconds / static_cast<double>(clips.size()));
     const Frames frames = sample_frames(figure.skeleton, clip, kRate, start, end);
     for (int frame = 0; frame < frames.size(); ++frame) all.push_back(frames[frame]);
   }
   return all;
 }
 
-Frames every_frame(const Skeleton& skeleton, const Clip& clip) {
-  return sample_frames(skeleton, clip, clip.fps, clip.start(), clip.end() + 0.95 / clip.fps);
+Frames every_frame(const Skeleton& skeleton, const Clip& clip, double end) {
+  return sample_frames(skeleton, clip, clip.fps, clip.start(), std::min(end, clip.end()) + 0.95 / clip.fps);
 }
 
 Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frames) {

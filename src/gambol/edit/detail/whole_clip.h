@@ -10,11 +10,14 @@ namespace gambol::detail {
 /// and then leaves is motion.
 [[nodiscard]] double first_real_frame(const Figure& figure, const Clip& clip);
 
+/// The time of a figure's last key. A camera's may be later.
+[[nodiscard]] double figure_end(const Skeleton& skeleton, const Body& body, const Clip& clip);
+
 /// Some seconds of each clip, one after the other, at 30 frames a second.
 [[nodiscard]] Frames typical_motion(const Figure& figure, std::span<const Clip> clips);
 
-/// Poses at the clip's own rate, up to the first frame that is not before its end.
-[[nodiscard]] Frames every_frame(const Skeleton& skeleton, const Clip& clip);
+/// Poses at the clip's own rate, up to the first frame that is not before its end, or `end`.
+[[nodiscard]] Frames every_frame(const Skeleton& skeleton, const Clip& clip, double end = INFINITY);
 
 /// `clip` with `frames` for the motion of its joints. Its morph curves, labels and contacts stay.
 [[nodiscard]] Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frames);
