@@ -40,6 +40,8 @@ void validate_mesh(const Mesh& mesh, std::size_t materials) {
   for (const auto& uvs : mesh.uv_sets) need(fits(uvs, mesh), "the UVs do not match the vertices");
   need(mesh.influences_per_vertex >= 0 && mesh.influences.size() == mesh.positions.size() * mesh.influences_per_vertex,
        "the skin weights do not match the vertices");
+  need(mesh.dual_quaternion_shares.empty() || mesh.dual_quaternion_shares.size() == mesh.positions.size(),
+       "the dual-quaternion shares do not match the vertices");
   for (const MorphTarget& target : mesh.morph_targets)
     need(target.offsets.size() == mesh.positions.size() &&
              (target.normal_offsets.empty() || target.normal_offsets.size() == mesh.normals.values.size()),
@@ -67,6 +69,8 @@ const Clip& Character::clip(std::string_view name) const {
     if (candidate.name == name) return candidate;
     names.push_back(candidate.name);
   }
+  const auto is_short_for = [&](const Clip& candidate) { return candidate.name.ends_with("|" + std::string(name)); };
+  if (std::ranges::count_if(clips, is_short_for) == 1) return *std::ranges::find_if(clips, is_short_for);
   throw Error(fmt::format("there is no clip \"{}\"", name),
               fmt::format("the nearest is \"{}\", of {}", nearest_word(name, names), listed(names)));
 }

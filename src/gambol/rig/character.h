@@ -58,6 +58,7 @@ struct Character {
   std::shared_ptr<const Document> document;
 
   /// The clip with this name, or the first for an empty name. A missing one is an error that lists the rest.
+  /// "Walk" also finds "Armature|Walk", as Blender names its takes, if it fits only one.
   [[nodiscard]] const Clip& clip(std::string_view name = {}) const;
 };
 

@@ -52,6 +52,8 @@ struct Mesh {
   int influences_per_vertex = 0;
   std::vector<Influence> influences;  ///< Vertex by vertex; unused entries weigh 0.
   std::vector<MorphTarget> morph_targets;
+  /// Empty, or per vertex: how far a DualQuaternion skin is dual (1) and not linear (0).
+  std::vector<float> dual_quaternion_shares;
 
   void add_face(std::span<const std::uint32_t> vertices, int material = -1);
   [[nodiscard]] std::span<const Influence> influences_of(std::size_t vertex) const {

@@ -75,12 +75,17 @@ std::vector<Vec3> deform(const Character& character, const Part& part, std::span
     const auto influences = part.skin >= 0 ? mesh.influences_of(vertex) : std::span<const Influence>();
     float total = 0;
     for (const Influence& influence : influences) total += influence.weight;
+    Vec3& point = points[vertex];
     if (total <= 0)
-      points[vertex] = world[part.joint] * points[vertex];
+      point = world[part.joint] * point;
     else if (duals.empty())
-      points[vertex] = blend_linear(matrices, influences, total, points[vertex]);
+      point = blend_linear(matrices, influences, total, point);
+    else if (mesh.dual_quaternion_shares.empty())
+      point = blend_dual(duals, influences, total, point);
     else
-      points[vertex] = blend_dual(duals, influences, total, points[vertex]);
+      point = Arithmetic<Vec3>::interpolate(blend_linear(matrices, influences, total, point),
+                                            blend_dual(duals, influences, total, point),
+                                            mesh.dual_quaternion_shares[vertex]);
   }
   return points;
 }
