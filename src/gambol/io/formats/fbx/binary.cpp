@@ -105,11 +105,12 @@ class Parser {
   /// False at the empty record that ends a list.
   bool read_child(Node& parent, std::uint64_t limit, int depth) {
     if (depth > kMaxDepth) fail(fmt::format("nodes are nested more than {} deep", kMaxDepth));
-    const std::uint64_t end = read_offset();
+    std::uint64_t end = read_offset();
     const std::uint64_t count = read_offset();
     const std::uint64_t size = read_offset();
     Node node{.name = std::string(take(read<std::uint8_t>()))};
     if (end == 0 && node.name.empty()) return false;
+    if (end == 0) end = at_ + size;  // Some writers give no end to a node without children.
     if (end > limit || end < at_ || size > end - at_ || count > size)
       fail(end > bytes_.size() ? fmt::format("a node runs to byte {}, but the file ends at {}", end, bytes_.size())
                                : "a node's sizes do not fit its place");

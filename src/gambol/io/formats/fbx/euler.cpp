@@ -39,8 +39,12 @@ Triple to_euler(const Quatd& rotation, const Triple& near, const EulerOrder& ord
   for (const bool over_the_pole : {false, true}) {
     const double flip = over_the_pole ? 180 : 0;
     double sum = std::atan2(x + z, w - y) / kDegree, difference = std::atan2(x - z, w + y) / kDegree;
-    if (sum_size < 1e-6) sum = (near[first] + handed * near[last]) / 2 - flip;
-    if (difference_size < 1e-6) difference = (near[first] - handed * near[last]) / 2;
+    if (std::min(sum_size, difference_size) < 1e-6) {
+      const double near_sum = (near[first] + handed * near[last]) / 2 - flip;
+      const double near_difference = (near[first] - handed * near[last]) / 2;
+      sum = near_sum + (sum_size < 1e-6 ? 0 : std::remainder(sum - near_sum, 180));
+      difference = near_difference + (sum_size < 1e-6 ? std::remainder(difference - near_difference, 180) : 0);
+    }
     Triple angles;
     angles[first] = sum + difference + flip;
     angles[middle] = over_the_pole ? 180 - tilt : tilt;

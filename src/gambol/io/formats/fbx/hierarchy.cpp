@@ -110,9 +110,8 @@ void Hierarchy::list_models(Scene& scene) {
     const Object*& parent = parents[&object];
     for (const Link& link : object.destinations) {
       if (!link.property.empty() || link.from_property || link.other->kind != "Model") continue;
-      if (parent != nullptr && parent != link.other)
-        scene.note("models with several parents keep the last", object.name);
-      parent = link.other;
+      if (parent == nullptr) parent = link.other;
+      if (parent != link.other) scene.note("models with several parents keep the first", object.name);
     }
     if (parent == nullptr) tops.push_back(&object);
   }
@@ -174,6 +173,8 @@ Skeleton Hierarchy::skeleton() const {
     const Model& model = models_[index];
     Joint& joint = joints[model.joint];
     joint.name = names.claim(model.object->name.empty() ? "node" + std::to_string(index) : model.object->name);
+    if (model.object->own_property("BoneTip").exists())
+      joint.tip = to_vector(model.object->triple("BoneTip")).cast<float>();
     if (model.parent >= 0)
       joint.parent = skips_parent_scale(model) ? models_[model.parent].joint : models_[model.parent].scaled_joint;
   }

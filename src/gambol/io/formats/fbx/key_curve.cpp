@@ -172,6 +172,17 @@ double KeyCurve::at(double time) const {
   return time == times_.back() || times_.front() == times_.back() ? keys_.back().value : beyond_keys(time);
 }
 
+bool KeyCurve::is_level(double from, double to) const {
+  const double value = at(from);
+  const auto holds = [&](double time) { return std::abs(at(time) - value) <= 1e-6 * std::max(std::abs(value), 1.0); };
+  for (auto key = std::ranges::upper_bound(times_, from); from < to; ++key) {
+    const double next = key == times_.end() ? to : std::min(*key, to);
+    if (!holds(std::lerp(from, next, 0.4)) || !holds(next)) return false;
+    from = next;
+  }
+  return true;
+}
+
 double KeyCurve::between_keys(double time) const {
   if (time >= times_.back()) return keys_.back().value;
   if (time < times_.front()) return keys_.front().value;

@@ -31,6 +31,8 @@ class KeyCurve {
   [[nodiscard]] bool extrapolates() const { return times_.size() > 1 && (before_.mode != 'C' || after_.mode != 'C'); }
   /// The curve must have a key.
   [[nodiscard]] double at(double time) const;
+  /// Whether it keeps one value from `from` to `to`.
+  [[nodiscard]] bool is_level(double from, double to) const;
   /// Appends the times from `from` to `to` at which repeats of its keys fall.
   void add_repeats(double from, double to, std::vector<double>& times, const Object& take, Scene& scene) const;
 

@@ -32,30 +32,49 @@ Mat3 read_convention(Scene& scene, Convention& source) {
   return Mat3::Identity();
 }
 
-/// Takes that hold the same stretch of keys but state different spans are windows on one time line.
-void crop_windows(std::deque<Take>& takes) {
+/// A take's stated span is often just the playback range, so keys beyond it are kept. It is meant in two cases: takes
+/// with the same stretch of keys but different spans are windows on one time line, and a baked take ends with its bake.
+void crop_takes(Scene& scene, std::deque<Take>& takes) {
   std::map<std::pair<double, double>, std::set<std::pair<double, double>>> windows;
   const auto ends = [](Take::Span span) { return std::pair(span.from, span.to); };
   for (const Take& take : takes) windows[ends(take.keyed_span())].insert(ends(take.stated_span()));
   for (Take& take : takes) {
     const Take::Span keyed = take.keyed_span(), stated = take.stated_span();
-    if (windows[ends(keyed)].size() > 1 && stated.from < keyed.to && stated.to > keyed.from) take.crop();
+    if (windows[ends(keyed)].size() > 1 && stated.from < keyed.to && stated.to > keyed.from) {
+      take.crop();
+    } else if (keyed != stated && take.is_baked()) {
+      take.crop();
+      scene.note("a few keys outside the span that was baked are left out", take.stack().title());
+    }
   }
 }
 
-bool has_limits(const Object& model, const std::string& channel) {
-  return model.integer(channel + "Active", 0) != 0 &&
-         std::ranges::any_of(std::array{"MinX", "MinY", "MinZ", "MaxX", "MaxY", "MaxZ"},
-                             [&](const char* limit) { return model.integer(channel + limit, 0) != 0; });
+/// Whether a take carries a model past a limit that is switched on, where other programs would stop it.
+bool passes_limit(const Object& model, const std::string& channel, Take& take) {
+  if (model.integer(channel + "Active", 0) == 0) return false;
+  for (const auto& [side, sign] : {std::pair(channel + "Min", -1), {channel + "Max", 1}})
+    for (int axis = 0; axis < 3; ++axis) {
+      if (model.integer(side + "XYZ"[axis], 0) == 0) continue;
+      const std::string name = "Lcl " + channel;
+      const Property property{.rest = model.triple(name), .layers = take.layers_of(model, name)};
+      std::vector<const KeyCurve*> curves;
+      property.add_curves(curves);
+      const double limit = model.triple(side)[axis];
+      const auto passes = [&](double time) { return sign * (property.at(time)[axis] - limit) > 0.01; };
+      if (!curves.empty() && std::ranges::any_of(take.key_times(curves), passes)) return true;
+    }
+  return false;
 }
 
-void note_model(Scene& scene, const Object& model) {
+void note_model(Scene& scene, std::deque<Take>& takes, const Object& model) {
   if (model.integer("QuaternionInterpolate", 0) != 0)
     scene.note("quaternion interpolation is not applied, so rotations between keys follow their Euler curves",
                model.name);
   if (model.integer("RotationOrder", 0) == 6) scene.note("the spheric rotation order is read as XYZ", model.name);
-  if (has_limits(model, "Translation") || has_limits(model, "Rotation") || has_limits(model, "Scaling"))
-    scene.note("transform limits are not enforced", model.name);
+  for (Take& take : takes)
+    for (const char* channel : {"Translation", "Rotation", "Scaling"})
+      if (passes_limit(model, channel, take))
+        scene.note("keys beyond a joint's limits are kept as they are", model.name);
   for (const Link& link : model.sources) {
     if (link.from_property && link.property.starts_with("Lcl "))
       scene.note("properties driven by others are not evaluated; bake the animation on export", model.name);
@@ -65,7 +84,7 @@ void note_model(Scene& scene, const Object& model) {
 }
 
 /// Notes what could bear on a pose or a shape and is not read.
-void note_the_rest(Scene& scene) {
+void note_the_rest(Scene& scene, std::deque<Take>& takes) {
   static const std::set<std::string_view> kKnown = {"AnimationCurve",
                                                     "AnimationCurveNode",
                                                     "AnimationLayer",
@@ -101,10 +120,11 @@ void note_the_rest(Scene& scene) {
   for (const Object& object : scene.objects()) {
     const std::string subkind = clean_text(object.subkind);
     if (object.kind == "Model") {
-      note_model(scene, object);
+      note_model(scene, takes, object);
     } else if (object.kind == "Geometry") {
       if (subkind != "Mesh" && subkind != "Shape")
-        scene.note(fmt::format("{} geometry is left out; convert it to polygons", subkind), object.title());
+        scene.note(fmt::format("{} geometry is left out; convert it to polygons", subkind),
+                   (object.destinations.empty() ? object : *object.destinations[0].other).title());
     } else if (object.kind == "Deformer") {
       if (!kDeformers.contains(subkind))
         scene.note(fmt::format("{} deformers are not applied", subkind), object.title());
@@ -130,9 +150,9 @@ Character read_fbx(ReadJob& job) {
   std::deque<Take> takes;
   for (const Object& object : scene.objects())
     if (object.kind == "AnimationStack") takes.emplace_back(object, scene);
-  crop_windows(takes);
+  crop_takes(scene, takes);
 
-  const Hierarchy hierarchy(scene, takes, axes);
+  const Hierarchy hierarchy(scene, takes, job.options.native ? Mat3::Identity() : axes);
   character.skeleton = hierarchy.skeleton();
   for (int joint = 0; joint < hierarchy.joint_count(); ++joint)
     document->models.push_back(hierarchy.model_of(joint).object->id);
@@ -144,7 +164,7 @@ Character read_fbx(ReadJob& job) {
     read_clip(reading, takes[take]);
   }
 
-  note_the_rest(scene);
+  note_the_rest(scene, takes);
   scene.report(job.file, job.monitor);
   character.document = document;
   return character;

@@ -72,7 +72,7 @@ SkinningMethod read_method(Reading& reading, const Object& deformer, Mesh& mesh)
   });
   const auto [least, most] = std::ranges::minmax(shares);
   if (most == 0) return SkinningMethod::Linear;
-  if (least < 1) reading.scene.note("a mix of linear and dual-quaternion skinning is read as the latter", mesh.name);
+  if (least < 1) mesh.dual_quaternion_shares = std::move(shares);
   return SkinningMethod::DualQuaternion;
 }
 

@@ -5,6 +5,7 @@
 #include "gambol/core/text.h"
 #include "gambol/io/detail/side_files.h"
 #include "gambol/io/formats/fbx/read.h"
+#include "gambol/io/formats/gltf/uri.h"
 
 namespace gambol::detail::fbx {
 namespace {
@@ -62,21 +63,9 @@ void read_physical(const Object& source, Material& material) {
 
 /// Text files hold a picture as pieces of base64.
 std::string embedded_bytes(const Node& content, bool binary) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string bytes;
-  for (const Value& piece : content.values) {
-    if (binary) {
-      if (piece.is_text()) bytes += piece.bytes;
-      continue;
-    }
-    unsigned bits = 0, held = 0;
-    for (const char letter : piece.bytes) {
-      const std::size_t digit = kDigits.find(letter);
-      if (digit == std::string_view::npos) continue;
-      bits = bits << 6U | digit;
-      if ((held += 6) >= 8) bytes += static_cast<char>(bits >> (held -= 8));
-    }
-  }
+  for (const Value& piece : content.values)
+    if (piece.is_text()) bytes += binary ? piece.bytes : *gltf::decode_data_uri("data:;base64," + piece.bytes);
   return bytes;
 }
 
@@ -145,7 +134,12 @@ class TextureReader {
       if (video.kind != "Video" ||
           (name.empty() ? std::ranges::count(videos, &video) == 0 : file_name_of(video) != name))
         continue;
-      std::string bytes = embedded_bytes(video["Content"], reading_.scene.tree().binary);
+      std::string bytes;
+      try {
+        bytes = embedded_bytes(video["Content"], reading_.scene.tree().binary);
+      } catch (const Error&) {
+        reading_.scene.note("these embedded pictures are damaged", video.name);
+      }
       if (bytes.empty()) continue;
       reading_.scene.spend(static_cast<double>(bytes.size()), video);
       images.push_back({.name = name.empty() ? texture.name : std::filesystem::path(name).stem().string(),
@@ -155,15 +149,6 @@ class TextureReader {
     }
     if (name.empty()) return -1;
     return entry->second = add_image(images, reading_.job.file, name, reading_.job.monitor);
-  }
-
-  static std::string mime_type_of(const std::filesystem::path& name, std::string_view bytes) {
-    if (bytes.starts_with("\x89PNG")) return "image/png";
-    if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
-    const std::string extension = lower_case(name.extension().string());
-    if (extension == ".tga" || extension == ".exr") return "image/x-" + extension.substr(1);
-    if (extension == ".tif") return "image/tiff";
-    return extension.size() > 1 ? "image/" + extension.substr(1) : "application/octet-stream";
   }
 
   Reading& reading_;

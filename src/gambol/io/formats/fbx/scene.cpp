@@ -73,7 +73,7 @@ Scene::Scene(const Tree& tree, std::size_t file_size)
       settings_{.node = &tree.root["GlobalSettings"], .kind = "GlobalSettings"},
       allowance_(std::min(2e8 + 1000 * static_cast<double>(file_size), 2e9 + 50 * static_cast<double>(file_size))) {
   if (!tree.root["Objects"].exists()) damaged({}, "there is no Objects section");
-  if (!tree.root["Connections"].exists() && !tree.root["Objects"].children.empty())
+  if (!tree.binary && !tree.root["Connections"].exists() && !tree.root["Objects"].children.empty())
     damaged({}, "there is no Connections section");
   // FBX 2019 brought an optional coarser tick; 127 asks for the old one.
   const Node& header = tree.root["FBXHeaderExtension"];

@@ -32,9 +32,7 @@ int axis_of(std::string_view channel) {
 }
 
 bool moves(const KeyCurve* curve) {
-  return curve != nullptr && std::ranges::any_of(curve->times(), [&](double time) {
-           return curve->at(time) != curve->at(curve->times().front());
-         });
+  return curve != nullptr && !curve->is_level(curve->times().front(), curve->times().back());
 }
 
 }  // namespace
@@ -140,21 +138,35 @@ std::vector<double> Take::key_times(std::vector<const KeyCurve*> curves) const {
     curve->add_repeats(whole.from, whole.to, times, stack_, scene_);
     times.insert(times.end(), {whole.from, whole.to});
   }
-  if (cropped_) {
-    std::erase_if(times, [&](double time) { return time < stated_.from || time > stated_.to; });
-    times.insert(times.end(), {stated_.from, stated_.to});
+  // Keys outside the take that only hold a value would lengthen the clip with a frozen head or tail.
+  const auto are_level = [&](double from, double to) {
+    return std::ranges::all_of(curves, [&](const KeyCurve* curve) { return curve->is_level(from, to); });
+  };
+  if (stated_.from < stated_.to) {
+    if (cropped_ || are_level(whole.from, stated_.from))
+      for (double& time : times) time = std::max(time, stated_.from);
+    if (cropped_ || are_level(stated_.to, whole.to))
+      for (double& time : times) time = std::min(time, stated_.to);
   }
-  if (times.empty()) times.push_back(keyed_.from <= keyed_.to ? keyed_.from : whole.from);
+  if (times.empty())
+    times.push_back(keyed_.from <= keyed_.to ? std::max(keyed_.from, std::min(stated_.from, keyed_.to)) : whole.from);
   if (!std::ranges::is_sorted(times)) std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   return times;
+}
+
+bool Take::is_baked() const {
+  int votes = 0;
+  for (const auto& [object, curve] : curves_)
+    if (curve.times().size() > 2) votes += Span{curve.times().front(), curve.times().back()} == stated_ ? 1 : -1;
+  return votes > 0;
 }
 
 void Take::note_unused() const {
   for (const auto& [key, target] : targets_) {
     const auto has_motion = [](const LayerCurves& layer) { return std::ranges::any_of(layer.curves, moves); };
     if (!target.used && std::ranges::any_of(target.layers, has_motion))
-      scene_.note("animation of these properties is left out", key.first->name + "." + clean_text(key.second));
+      scene_.note("animation of these properties is left out", clean_text(key.second) + " of " + key.first->title());
   }
 }
 

@@ -58,8 +58,10 @@ class Take {
   [[nodiscard]] Span keyed_span() const { return keyed_; }
   /// The range that the take says it plays.
   [[nodiscard]] Span stated_span() const { return stated_; }
+  /// Whether most curves have keys from exactly the start of the stated span to exactly its end.
+  [[nodiscard]] bool is_baked() const;
   /// Makes `key_times` keep to the stated span.
-  void crop() { cropped_ = stated_.from < stated_.to; }
+  void crop() { cropped_ = true; }
 
  private:
   struct Target {
