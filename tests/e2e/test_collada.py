@@ -115,9 +115,11 @@ def test_animations_play_together_unless_clips_part_them(gambol, tmp_path):
 
 
 def skin(name, mesh, joint_numbers="0 0 " * 6):
-    weights = f'<input semantic="JOINT" source="#{name}-j" offset="0"/><input semantic="WEIGHT" source="#{name}-w" offset="1"/>'
+    weights = f'<input semantic="JOINT" source="#{name}-j" offset="0"/>'
+    weights += f'<input semantic="WEIGHT" source="#{name}-w" offset="1"/>'
     return (
-        f'<controller id="{name}"><skin source="#{mesh}"><bind_shape_matrix>2 0 0 0 0 2 0 0 0 0 2 0 0 0 0 1</bind_shape_matrix>'
+        f'<controller id="{name}"><skin source="#{mesh}">'
+        + "<bind_shape_matrix>2 0 0 0 0 2 0 0 0 0 2 0 0 0 0 1</bind_shape_matrix>"
         + source(name + "-j", ["bone"], kind="Name")
         + source(name + "-b", np.eye(4), 16)
         + source(name + "-w", [1])
@@ -156,7 +158,8 @@ def test_a_mesh_used_again_with_one_material_changed(gambol, tmp_path):
         bound = f"<bind_material><technique_common>{bindings}</technique_common></bind_material>"
         return f'<node><instance_geometry url="#shape">{bound}</instance_geometry></node>'
 
-    shader = "<profile_COMMON><technique><lambert><diffuse><color>\n 0.5 0 0 1 </color></diffuse></lambert></technique></profile_COMMON>"
+    shader = "<lambert><diffuse><color>\n 0.5 0 0 1 </color></diffuse></lambert>"
+    shader = f"<profile_COMMON><technique>{shader}</technique></profile_COMMON>"
     materials = "".join(f'<material id="{name}"><instance_effect url="#paint"/></material>' for name in ("red", "blue"))
     text = document(use("red") + use("blue"), effects=f'<effect id="paint">{shader}</effect>', materials=materials)
     mesh = converted(gambol, tmp_path, saved(tmp_path, "a.dae", text))

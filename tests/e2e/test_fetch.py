@@ -15,7 +15,8 @@ NO_PROXY = {name: value for name, value in os.environ.items() if not name.lower(
 def clip(name):
     rows = "".join(f"{name[3:5]} 17 {frame} 0 0 0\n" for frame in range(5))
     return (
-        "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 6 Xposition Yposition Zposition Zrotation Yrotation Xrotation\n"
+        "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\n"
+        "CHANNELS 6 Xposition Yposition Zposition Zrotation Yrotation Xrotation\n"
         "End Site\n{\nOFFSET 0 5 0\n}\n}\nMOTION\nFrames: 5\nFrame Time: .0083333\n" + rows
     )
 

@@ -21,6 +21,7 @@ SPELLINGS = {
     "plain": HOUSE,
     "utf16": HOUSE.encode("utf-16"),
     "bom and cr": "\ufeff" + HOUSE.replace("\n", "\r"),
+    "no-break spaces": HOUSE.replace("v 9 9", "v\u00a09\u00a09"),
     "decimal commas": HOUSE.replace(".", ","),
     "negative": HOUSE.replace("5/2/1 1/1/1 6/1/1", "-2/-1/-1 -6/-2/-1 -1/-2/-1"),
     "continued": HOUSE.replace(" 4/2/1", " \\\r\n 4/2/1").replace("no face uses", "ends in \\"),

@@ -16,6 +16,20 @@ namespace {
 /// Control characters count as space: old tools pad files with zeros or end them with Ctrl-Z.
 bool is_space(char letter) { return static_cast<unsigned char>(letter) <= ' '; }
 
+/// Text copied from a web page has no-break spaces.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view kNoBreak = "\xC2\xA0";
+  std::size_t kept = text.find(kNoBreak);
+  if (kept == std::string::npos) return text;
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    const bool no_break = std::string_view(text).substr(at).starts_with(kNoBreak);
+    text[kept++] = no_break ? ' ' : text[at];
+    if (no_break) ++at;
+  }
+  text.resize(kept);
+  return text;
+}
+
 std::optional<double> parse_real(std::string_view word) {
   const auto value = parse_number(word);
   return value && std::abs(*value) <= std::numeric_limits<float>::max() ? value : std::nullopt;
@@ -25,7 +39,7 @@ std::optional<double> parse_real(std::string_view word) {
 
 LineReader::LineReader(std::string bytes, const std::filesystem::path& file, Syntax syntax)
     : Words({}, file, 0, syntax.comment),
-      text_(decode_text(std::move(bytes))),
+      text_(with_plain_spaces(decode_text(std::move(bytes)))),
       unread_(text_),
       continuations_(syntax.continuations) {}
 
