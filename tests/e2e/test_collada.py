@@ -174,13 +174,14 @@ def test_a_mesh_used_again_with_one_material_changed(gambol, tmp_path):
         (document(HOLDER)[:-40], ["cut off"]),
         (document(HOLDER).replace('count="18"', 'count="4000000000"'), ["count", "4000000000"]),
         (document(HOLDER).replace("5 0 3", "5 0 77"), ["assimp"]),
+        (document(HOLDER).replace("5 0 3", "5 0 x"), ["<p>", "whole numbers"]),
         (document(HOLDER).replace("1.5", "one"), ['"one"']),
         (document(figure("one", 0), controllers=skin("one", "shape", "900000000 0 " * 6)), ["assimp"]),
         (document('<node id="a"><instance_node url="#a"/></node>'), ["assimp"]),
         (document("<node>" * 5000 + "</node>" * 5000), ["deep"]),
         (document(""), ["empty"]),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_files_are_refused(gambol, tmp_path, text, saying):
     gambol.refuses("info", saved(tmp_path, "a.dae", text), saying=["a.dae", *saying])

@@ -59,7 +59,7 @@ def test_unit_and_up_axis_can_be_given(gambol, tmp_path):
     assert_near(mesh.points, [[1, 3, -2]])
 
 
-def test_materials_and_pictures_travel_but_never_from_outside(gambol, tmp_path):
+def test_materials_and_pictures_travel_but_from_outside_only_if_asked(gambol, tmp_path):
     saved(tmp_path, "private.png", PNG + b" that is private")
     saved(tmp_path, "model/maps/Red Brick.png", PNG)
     saved(tmp_path, "out/Red_Brick.png", b"someone else's")
@@ -73,6 +73,8 @@ def test_materials_and_pictures_travel_but_never_from_outside(gambol, tmp_path):
     pictures = {file.name: file.read_bytes() for file in (tmp_path / "out").glob("*.png")}
     assert pictures.pop(wall.split("map_Kd ")[1].strip()) == PNG
     assert pictures == {"Red_Brick.png": b"someone else's"}
+    gambol("convert", tmp_path / "model/a.obj", tmp_path / "asked/b.obj", "--outside-files")
+    assert (tmp_path / "asked/private.png").exists()
 
 
 @pytest.mark.parametrize(

@@ -74,15 +74,25 @@ std::optional<fs::path> find_beside(const fs::path& model, std::string_view name
   return std::nullopt;
 }
 
+std::optional<fs::path> find_named(const ReadJob& job, std::string_view named) {
+  std::error_code ignored;
+  const fs::path as_named = job.file.parent_path() / with_slashes(named);
+  return job.options.outside_files && fs::is_regular_file(as_named, ignored) ? as_named : find_beside(job.file, named);
+}
+
 int add_image(std::vector<Image>& images, const fs::path& model, std::string_view named, const Monitor& monitor) {
+  return add_image(images, {.file = model, .monitor = monitor, .options = {}}, named);
+}
+
+int add_image(std::vector<Image>& images, const ReadJob& job, std::string_view named) {
   const fs::path path = with_slashes(named);
   if (const auto known = std::ranges::find(images, path.string(), &Image::path); known != images.end())
     return static_cast<int>(known - images.begin());
   Image image{.name = path.stem().string(), .path = path.string()};
-  if (const auto file = find_beside(model, named))
+  if (const auto file = find_named(job, named))
     image.bytes = read_file(*file);
   else
-    monitor.warn({model}, fmt::format("the picture \"{}\" is not in this file's folder or below it", named));
+    job.monitor.warn({job.file}, fmt::format("the picture \"{}\" is not in this file's folder or below it", named));
   image.mime_type = mime_type_of(path, image.bytes);
   images.push_back(std::move(image));
   return static_cast<int>(images.size()) - 1;

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gambol/core/monitor.h"
-#include "gambol/rig/material.h"
+#include "gambol/io/detail/format.h"
 
 namespace gambol::detail {
 
@@ -18,12 +17,16 @@ namespace gambol::detail {
 [[nodiscard]] std::optional<std::filesystem::path> find_beside(const std::filesystem::path& model,
                                                                std::string_view named);
 
+/// As `find_beside`, but anywhere if the job allows outside files.
+[[nodiscard]] std::optional<std::filesystem::path> find_named(const ReadJob& job, std::string_view named);
+
 /// A picture's type, by its bytes or else by its name.
 [[nodiscard]] std::string mime_type_of(const std::filesystem::path& file, std::string_view bytes);
 
 /// The index in `images` of the picture that `model` names, read the first time. A missing one is a warning.
 [[nodiscard]] int add_image(std::vector<Image>& images, const std::filesystem::path& model, std::string_view named,
                             const Monitor& monitor);
+[[nodiscard]] int add_image(std::vector<Image>& images, const ReadJob& job, std::string_view named);
 
 /// Writes `image` beside `model` and returns its name there. A different file of that name is never replaced.
 /// A picture with no bytes gives the path that it had.

@@ -46,7 +46,7 @@ int Materials::add_map(const Entry& material, std::string_view key) {
   if (map->number("UVW_U_TILING", 1) != 1 || map->number("UVW_V_TILING", 1) != 1 || map->number("UVW_ANGLE", 0) != 0 ||
       map->number("UVW_U_OFFSET", 0) != 0 || map->number("UVW_V_OFFSET", 0) != 0)
     job_.monitor.warn(map->values.where(), "this map's tiling, offset and angle are left out");
-  return add_image(character_.images, job_.file, map->text("BITMAP"), job_.monitor);
+  return add_image(character_.images, job_, map->text("BITMAP"));
 }
 
 void Materials::assign(const Entry& object, Mesh& mesh) {

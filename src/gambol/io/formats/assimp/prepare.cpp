@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kMostVertices = 1 << 24;  // A float holds every whole number up to this.
 
 [[noreturn]] void fail(const Element& element, const std::string& cause) {
-  throw Error({.place = fmt::format("<{}> {}", element.tag(), quoted_word(element.attribute("id")))}, cause,
+  const std::string id = element.attribute("id");
+  throw Error({.place = fmt::format("<{}>{}", element.tag(), id.empty() ? "" : " " + quoted_word(id))}, cause,
               "export the file again");
 }
 
@@ -34,6 +35,9 @@ void check_numbers(const Element& top) {
     if (const auto count = parse_number(element.attribute("count"));
         count && (*count < 0 || *count > static_cast<double>(letters)))
       fail(element, fmt::format("its count of {} cannot fit in the file", *count));
+    const bool holds_indices = element.tag() == "p" || element.tag() == "v" || element.tag() == "vcount";
+    if (holds_indices && element.text().find_first_not_of("0123456789+- \t\r\n") != std::string_view::npos)
+      fail(element, "a list of indices holds something other than whole numbers");
     if (!numeric.contains(element.tag()) || element.text().find(',') == std::string_view::npos) continue;
     std::string text(element.text());
     std::ranges::replace(text, ',', '.');

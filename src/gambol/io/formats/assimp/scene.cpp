@@ -201,7 +201,7 @@ class SceneReader {
       character_.images.push_back({named, mime_type_of(named, bytes), std::move(bytes)});
       return {static_cast<int>(character_.images.size()) - 1};
     }
-    return {add_image(character_.images, job_.file, named, job_.monitor)};
+    return {add_image(character_.images, job_, named)};
   }
 
   void add_material(const aiMaterial& source) {

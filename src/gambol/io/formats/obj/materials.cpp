@@ -107,7 +107,7 @@ class LibraryReader {
     for (const MapStatement& map : kMaps)
       if (equal_ignoring_case(keyword, map.keyword))
         if (const std::string_view name = read_picture_name(text_); !name.empty())
-          (material.*map.use).image = add_image(character_.images, job_.file, (folder_ / name).string(), job_.monitor);
+          (material.*map.use).image = add_image(character_.images, job_, (folder_ / name).string());
   }
 
   LineReader text_;

@@ -272,10 +272,10 @@ class Reader {
   /// `named` is one name that may hold spaces, or several names.
   void read_library(const std::string& named) {
     if (character_.materials.empty()) return;
-    if (const auto whole = find_beside(job_.file, named)) return read_materials(*whole, job_, character_);
+    if (const auto whole = find_named(job_, named)) return read_materials(*whole, job_, character_);
     bool found = false;
     for (Words names(named, job_.file, 0); !names.at_line_end();)
-      if (const auto library = find_beside(job_.file, names.word())) {
+      if (const auto library = find_named(job_, names.word())) {
         read_materials(*library, job_, character_);
         found = true;
       }

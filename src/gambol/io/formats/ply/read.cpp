@@ -270,7 +270,7 @@ Character read(ReadJob& job) {
   }
   Character character{.skeleton = Skeleton({{.name = mesh.name}}), .parts = {Part()}};
   if (!parser.texture.empty() && !mesh.uv_sets.empty()) {
-    const int image = add_image(character.images, job.file, parser.texture, job.monitor);
+    const int image = add_image(character.images, job, parser.texture);
     character.materials.push_back({.name = mesh.name, .base_colour_texture = {image}});
     for (Face& face : mesh.faces) face.material = 0;
   }
