@@ -10,7 +10,13 @@ Clip clean_feet(const Skeleton& skeleton, const Clip& clip) {
   std::vector<Body> bodies = find_bodies(skeleton);
   if (bodies.empty()) bodies = {require_body(skeleton)};
   Frames frames = detail::every_frame(skeleton, without_calibration_pose(skeleton, clip));
-  for (const Body& body : bodies) detail::clean_feet({skeleton, body}, frames);
+  for (const Body& body : bodies) {
+    const Figure figure(skeleton, body);
+    frames = detail::edit_keeping_cycle(figure, frames, [&](Frames all) {
+      detail::clean_feet(figure, all);
+      return all;
+    });
+  }
   return detail::with_frames(skeleton, clip, frames);
 }
 

@@ -275,7 +275,8 @@ Character retarget(const Character& source, Character target, const JointMap& ma
   for (const Clip& clip : source.clips) {
     const Frames frames = detail::every_frame(source.skeleton, without_calibration_pose(source.skeleton, clip),
                                               detail::figure_end(from.skeleton, from.body, clip));
-    target.clips.push_back(to_clip(target.skeleton, retargeter(frames), clip.name, clip.start()));
+    const Frames played = detail::edit_keeping_cycle(from, frames, [&](const Frames& all) { return retargeter(all); });
+    target.clips.push_back(to_clip(target.skeleton, played, clip.name, clip.start()));
     target.clips.back().labels = clip.labels;
   }
   return target;

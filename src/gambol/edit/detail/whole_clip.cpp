@@ -79,6 +79,25 @@ Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frame
   return result;
 }
 
+Frames edit_keeping_cycle(const Figure& figure, const Frames& frames, const std::function<Frames(Frames)>& edit) {
+  const int steps = frames.size() - 1, hips = figure.body.hips;
+  const Pose first = to_world(figure.skeleton, frames[0]), last = to_world(figure.skeleton, frames[steps]);
+  const Vec3 travel = from_ground(on_ground(last[hips].translation - first[hips].translation));
+  const auto returns = [&](int joint) {
+    return (last[joint].translation - travel - first[joint].translation).norm() < 0.002f * figure.size;
+  };
+  if (steps < 2 || !std::ranges::all_of(landmark_joints(figure.body), returns)) return edit(frames);
+  const int spare = 1 + static_cast<int>(1.5 * frames.fps()) / steps;
+  Frames turns(frames.joints(), frames.fps(), (2 * spare + 1) * steps + 1);
+  for (int frame = 0; frame < turns.size(); ++frame) {
+    // The turn that is kept has its own last frame, for whatever else in the file does not close.
+    const int turn = frame == (spare + 1) * steps ? spare : frame / steps;
+    std::ranges::copy(frames[frame - turn * steps], turns[frame].begin());
+    if (turn != spare) move_hips(figure, turns[frame], {travel * static_cast<float>(turn - spare)});
+  }
+  return edit(std::move(turns)).slice(spare * steps, (spare + 1) * steps + 1);
+}
+
 std::vector<Label> labels_within(std::span<const Label> labels, double from, double to) {
   std::vector<Label> kept;
   for (const Label& label : labels) {

@@ -22,6 +22,11 @@ namespace gambol::detail {
 /// `clip` with `frames` for the motion of its joints. Its morph curves, labels and contacts stay.
 [[nodiscard]] Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frames);
 
+/// What `edit` makes of `frames`, frame for frame. If they are a closed cycle, it gets them with more turns before and
+/// after, so that what it smooths over time closes too.
+[[nodiscard]] Frames edit_keeping_cycle(const Figure& figure, const Frames& frames,
+                                        const std::function<Frames(Frames)>& edit);
+
 /// The parts of `labels` between two times, on a time line that starts at the first.
 [[nodiscard]] std::vector<Label> labels_within(std::span<const Label> labels, double from, double to);
 
