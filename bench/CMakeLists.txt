@@ -12,6 +12,7 @@ target_link_libraries(gambol-bench PRIVATE benchmark::benchmark assimp::assimp T
 file(GLOB baselines CONFIGURE_DEPENDS *_baseline.cpp)
 if(baselines AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   set_source_files_properties(${baselines} PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+  set_property(SOURCE transitions_baseline.cpp APPEND PROPERTY COMPILE_OPTIONS -fopenmp-simd)
   # Eigen's alignment follows the instruction set, and must agree with the library's.
   set_source_files_properties(${baselines} PROPERTIES COMPILE_DEFINITIONS
                               "EIGEN_MAX_ALIGN_BYTES=16;EIGEN_MAX_STATIC_ALIGN_BYTES=16")

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "bench/libraries.h"
+#include "gambol/shot/detail/search.h"
 #include "gambol/shot/solver.h"
 
 namespace gambol::bench {
@@ -40,27 +41,38 @@ std::vector<Agent> timed_agents(int count, int seconds) {
   return agents;
 }
 
-/// Whole solves are timed: the search, then the same deformer and foot locking for either.
-void time_solves(benchmark::State& state, int frames, const std::vector<Agent>& agents, const SolveOptions& options) {
-  const Prepared& ready = prepared(frames);
-  double deformation = 0, cuts = 0;
-  for ([[maybe_unused]] auto iteration : state) {
-    deformation = cuts = 0;
-    for (const Agent& agent : agents) {
-      const AgentTake take = ready.solver.solve(agent, options);
-      deformation += take.strain.energy;
-      cuts += static_cast<double>(take.schedule.size() - 1);
-    }
+void report(benchmark::State& state, const Prepared& ready, const std::vector<AgentTake>& takes) {
+  const auto shots = static_cast<double>(takes.size());
+  for (const AgentTake& take : takes) {
+    state.counters["deformation"].value += take.strain.energy / shots;
+    state.counters["cuts"].value += static_cast<double>(take.schedule.size() - 1) / shots;
   }
-  const auto shots = static_cast<double>(agents.size());
   state.counters["frames"] = ready.graph.library().size();
-  state.counters["deformation"] = deformation / shots;
-  state.counters["cuts"] = cuts / shots;
   state.counters["per_shot"] = {shots, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
+/// Whole solves: the search, the deformer and foot locking.
+void time_solves(benchmark::State& state, int frames, const std::vector<Agent>& agents, const SolveOptions& options) {
+  const Prepared& ready = prepared(frames);
+  std::vector<AgentTake> takes;
+  for ([[maybe_unused]] auto iteration : state) takes = ready.solver.solve(agents, options).agents;
+  report(state, ready, takes);
+}
+
+/// The search alone. What it finds is then bent by the same deformer for either method, off the clock.
 void search(benchmark::State& state, const SolveOptions& options) {
-  time_solves(state, 0, timed_agents(4, 20), options);
+  const Prepared& ready = prepared(0);
+  static const detail::Tables tables(ready.graph);
+  const std::vector<Agent> agents = timed_agents(8, 20);
+  std::vector<detail::Route> routes;
+  routes.reserve(agents.size());
+  for (const Agent& agent : agents)
+    routes.push_back(std::get<detail::Route>(detail::plan_route(agent, tables.repertoire, 1)));
+  for ([[maybe_unused]] auto iteration : state)
+    for (const detail::Route& route : routes)
+      benchmark::DoNotOptimize(detail::search(tables, route, detail::Timetable(route, tables, {}), options, 1, {}));
+  std::vector<AgentTake> takes = ready.solver.solve(agents, options).agents;
+  report(state, ready, takes);
 }
 BENCHMARK_CAPTURE(search, baseline, {.search = SearchMethod::Exact})->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(search, gambol, {})->Unit(benchmark::kMillisecond);

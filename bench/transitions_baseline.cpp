@@ -1,4 +1,4 @@
-#include <Eigen/Core>
+
 #include <algorithm>
 #include <array>
 
@@ -6,9 +6,19 @@
 
 namespace gambol::bench {
 
+namespace {
+
+float squared_distance(std::span<const float> a, std::span<const float> b) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (std::size_t at = 0; at < a.size(); ++at) sum += (a[at] - b[at]) * (a[at] - b[at]);
+  return sum;
+}
+
+}  // namespace
+
 // The plain loop, given its due: vectorised for this machine, half the square, three rows in memory and no roots.
 std::size_t count_minima_by_pairs(const TransitionMap& map, float limit) {
-  using Features = Eigen::Map<const Eigen::VectorXf>;
   constexpr float kFar = 1e6f;
   const std::vector<int>& frames = map.rows();
   const int count = static_cast<int>(frames.size());
@@ -22,9 +32,9 @@ std::size_t count_minima_by_pairs(const TransitionMap& map, float limit) {
       const int b = frames[column];
       rows[2][column] = kFar;
       if (a < 0 || b < 0) continue;
-      const Features first(map.features(a).data(), map.dimensions()), second(map.features(b).data(), map.dimensions());
+
       const float leeway = map.leeway(a) + map.leeway(b);
-      rows[2][column] = (first - second).squaredNorm() / (leeway * leeway);
+      rows[2][column] = squared_distance(map.features(a), map.features(b)) / (leeway * leeway);
     }
     for (int column = row; column < count - 1; ++column) {
       const float here = rows[1][column];

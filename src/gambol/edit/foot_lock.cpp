@@ -1,6 +1,7 @@
 #include "gambol/edit/foot_lock.h"
 
 #include "gambol/edit/detail/offset_curve.h"
+#include "gambol/edit/detail/signal.h"
 
 namespace gambol {
 namespace {
@@ -13,19 +14,29 @@ constexpr float kOnFloor = 0.09f;       // Metres: a foot planted higher is on s
 constexpr float kClearance = 0.03f;     // Metres under a foot that moves at kSwingSpeed or more.
 constexpr float kSwingSpeed = 0.5f;     // Metres per second.
 constexpr float kMostHeelLift = 0.45f;  // Radians.
-constexpr float kMostDrop = 0.25f;      // Metres.
+constexpr float kStraightKnee = 0.26f;  // Radians.
+constexpr float kKneeSeconds = 0.04f;   // Over which a knee is eased.
+constexpr float kLongestRoll = 0.2f;    // Seconds.
+constexpr float kSettled = 0.15f;       // Metres per second.
+constexpr float kKneeFade = 0.25f;
+constexpr float kMostDrop = 0.25f;  // Metres.
 
 /// The axis about which a foot pitches: the line of the hips, which is defined even when the toes point straight down.
 Vec3 pitch_axis(const Figure& figure, std::span<const Transform> pose) {
   return from_ground(direction_of(facing(figure.skeleton, figure.body, pose) + kPi / 2));
 }
 
-/// The furthest that an ankle may be from its hip. A knee snaps as the leg straightens, so the leg may use only part
-/// of the slack that it has in the captured pose.
-float longest_reach(const Vec3& hip, const Vec3& knee, const Vec3& ankle) {
-  const float now = (ankle - hip).norm();
-  return now + 0.6f * ((knee - hip).norm() + (ankle - knee).norm() - now);
-}
+/// Turns a leg's length, hip to ankle, into the bend of its knee, and back.
+struct Knee {
+  float thigh, shin;
+
+  [[nodiscard]] float bend(float length) const {
+    return std::acos(std::clamp((square(length) - square(thigh) - square(shin)) / (2 * thigh * shin), -1.0f, 1.0f));
+  }
+  [[nodiscard]] float length(float bend) const {
+    return std::sqrt(square(thigh) + square(shin) + 2 * thigh * shin * std::cos(bend));
+  }
+};
 
 /// Plans one foot. `ankle_` and `toe_` follow the corrections as they are found.
 class FootPlanner {
@@ -44,9 +55,11 @@ class FootPlanner {
         result_(count_) {
     const std::vector<Vec3> knee = joint_path(figure.skeleton, frames, figure.body.legs[side].middle);
     for (int frame = 0; frame < count_; ++frame) {
-      reach_.push_back(longest_reach(hip_[frame], knee[frame], ankle_[frame]));
+      knees_.push_back({(knee[frame] - hip_[frame]).norm(), (ankle_[frame] - knee[frame]).norm()});
       axis_.push_back(pitch_axis(figure, frames[frame]));
     }
+    find_reach();
+    find_rolls();
     hold_heading();
     hold_place();
     hold_height();
@@ -55,15 +68,77 @@ class FootPlanner {
 
   [[nodiscard]] const FootCorrection::Foot& correction(int frame) const { return result_[frame]; }
 
-  /// How far the hips must sink for the leg to reach a foot that is on the floor, or about to be.
+  /// How far the hips must sink for the leg to reach a foot that bears weight.
   [[nodiscard]] float drop_needed(int frame) const {
-    if (!planted(frame) && !planted(std::max(frame - 1, 0)) && !planted(std::min(frame + 1, count_ - 1))) return 0;
+    if (!firm(frame)) return 0;
     const Vec3 leg = hip_[frame] - ankle_[frame];
     const float highest = std::sqrt(std::max(square(reach_[frame]) - on_ground(leg).squaredNorm(), 0.0f));
     return std::min(leg.y() - highest, kMostDrop * size_);
   }
 
+  /// Once the hips have sunk: a foot in the air is drawn in wherever its leg would overreach, or its knee would snap
+  /// back from the bend that it had on the floor.
+  void ease_knee(std::span<const float> drops) {
+    for (int frame = 0; frame < count_; ++frame) hip_[frame].y() -= drops[frame];
+    const std::vector<float> bends = knee_bends();
+    OffsetCurve added(count_, kKneeFade * fps_);
+    for (int frame = 0; frame < count_; ++frame) {
+      const float needed = std::max(bends[frame], knees_[frame].bend(reach_[frame])) - captured_bends_[frame];
+      firm(frame) ? added.pin(frame, needed) : added.keep_above(frame, needed);
+    }
+    const std::vector<float> additions = added.solve();
+    for (int frame = 0; frame < count_; ++frame) {
+      const Vec3 leg = ankle_[frame] - hip_[frame];
+      if (const float length = knees_[frame].length(captured_bends_[frame] + additions[frame]); length < leg.norm())
+        shift(frame, leg * (length / leg.norm() - 1));
+    }
+  }
+
  private:
+  [[nodiscard]] std::vector<float> knee_bends() const {
+    std::vector<float> bends(count_);
+    for (int frame = 0; frame < count_; ++frame)
+      bends[frame] = knees_[frame].bend((ankle_[frame] - hip_[frame]).norm());
+    return bends;
+  }
+
+  /// The last millimetres of a leg's length move its knee by centimetres. So a knee that is nearly straight may not
+  /// straighten further, and one that is straight only for an instant stays a little bent.
+  void find_reach() {
+    captured_bends_ = knee_bends();
+    const std::vector<float> eased = detail::blurred(captured_bends_, kKneeSeconds * fps_);
+    for (int frame = 0; frame < count_; ++frame) {
+      float& bend = captured_bends_[frame];
+      bend += std::max(eased[frame] - bend, 0.0f) * (1 - smoothstep(bend / kStraightKnee - 1));
+      reach_.push_back(knees_[frame].length(bend - 0.5f * std::max(bend - kStraightKnee, 0.0f)));
+    }
+  }
+
+  /// A walker lands on the back of the heel, and the foot rolls forward and down over it for some centimetres. Holding
+  /// it still would take those from the stride and pull the hips down. So until it has settled, and while the other
+  /// foot is planted, it moves as it was captured. Likewise a foot leaves over the tip of its toes, which lifts the
+  /// toe joint before the foot moves on.
+  void find_rolls() {
+    rolling_.assign(count_, false);
+    aloft_.assign(count_, false);
+    const float settled = kSettled * size_ / fps_;
+    for (const detail::Run& plant : detail::runs_of(count_, [&](int frame) { return planted(frame); })) {
+      const int most = std::min(static_cast<int>(kLongestRoll * fps_), (plant.size() - 1) / 2);
+      for (int frame = plant.first; frame > 0 && frame < plant.first + most; ++frame) {
+        const float moved =
+            std::max((ankle_[frame + 1] - ankle_[frame]).norm(), (toe_[frame + 1] - toe_[frame]).norm());
+        if (!contacts_[frame].foot(1 - side_) || !contacts_[frame + 1].foot(1 - side_) || moved < settled) break;
+        rolling_[frame] = aloft_[frame] = true;
+      }
+      if (plant.first > 0 && most > 0) aloft_[plant.first] = true;
+      for (int frame = plant.last - 1; frame >= plant.last - most && toe_[frame].y() - toe_[frame - 1].y() > settled;
+           --frame)
+        aloft_[frame] = true;
+    }
+  }
+
+  /// Whether the foot bears weight, so that the body must give way to it and not it to the body.
+  [[nodiscard]] bool firm(int frame) const { return planted(frame) && !rolling_[frame]; }
   [[nodiscard]] bool planted(int frame) const { return contacts_[frame].foot(side_); }
   [[nodiscard]] bool stays(int point, int frame) const {
     return frame > 0 && contacts_[frame].point(point) && contacts_[frame - 1].point(point);
@@ -81,7 +156,8 @@ class FootPlanner {
     OffsetCurve turn = curve();
     for (int frame = 1; frame < count_; ++frame) {
       const Vec2 before = on_ground(toe_[frame - 1] - ankle_[frame - 1]), now = on_ground(toe_[frame] - ankle_[frame]);
-      if (stays(ankle_point(side_), frame) && stays(toe_point(side_), frame) && now.norm() > 0.05f * size_)
+      if (firm(frame - 1) && firm(frame) && stays(ankle_point(side_), frame) && stays(toe_point(side_), frame) &&
+          now.norm() > 0.05f * size_)
         turn.pin_change(frame, wrap_angle(heading_of(before) - heading_of(now)));
     }
     const std::vector<float> turns = turn.solve();
@@ -99,7 +175,7 @@ class FootPlanner {
         if (!planted(frame) || !planted(frame - 1)) continue;
         const bool on_heel = stays(ankle_point(side_), frame) && !stays(toe_point(side_), frame);
         const std::vector<Vec3>& pivot = on_heel ? ankle_ : toe_;
-        offset.pin_change(frame, pivot[frame - 1][axis] - pivot[frame][axis]);
+        offset.pin_change(frame, firm(frame - 1) && firm(frame) ? pivot[frame - 1][axis] - pivot[frame][axis] : 0);
       }
       const std::vector<float> offsets = offset.solve();
       for (int frame = 0; frame < count_; ++frame) shift(frame, Vec3::Unit(axis) * offsets[frame]);
@@ -111,7 +187,10 @@ class FootPlanner {
     for (int frame = 0; frame < count_; ++frame) {
       const float gap = std::min(ankle_[frame].y() - soles_.ankle, toe_[frame].y() - soles_.toe);
       if (planted(frame)) {
-        if (gap < kOnFloor * size_) offset.pin(frame, -gap);
+        if (aloft_[frame])
+          offset.keep_above(frame, -gap);
+        else if (gap < kOnFloor * size_)
+          offset.pin(frame, -gap);
         continue;
       }
       const auto speed_to = [&](int other) {
@@ -171,7 +250,11 @@ class FootPlanner {
   int side_, count_;
   float fps_, size_;
   std::vector<Vec3> ankle_, toe_, hip_, axis_;
-  std::vector<float> reach_;
+  std::vector<bool> rolling_;
+  std::vector<bool> aloft_;  ///< Planted, but free to be a little above the floor.
+  std::vector<float> captured_bends_;
+  std::vector<Knee> knees_;
+  std::vector<float> reach_;  ///< The furthest that the ankle may be from the hip.
   std::vector<FootCorrection::Foot> result_;
 };
 
@@ -184,15 +267,14 @@ std::vector<FootCorrection> plan_foot_lock(const Figure& figure, const Frames& f
   const FootPaths feet = trace_feet(figure, frames);
   std::vector<FootCorrection> corrections(frames.size());
   OffsetCurve drop(frames.size(), kHipsFade * frames.fps());
-  for (const int side : {kLeft, kRight}) {
-    const FootPlanner foot(figure, frames, feet, contacts, soles, side);
-    for (int frame = 0; frame < frames.size(); ++frame) {
-      corrections[frame].feet[side] = foot.correction(frame);
-      drop.keep_above(frame, foot.drop_needed(frame));
-    }
-  }
+  std::array planners = {FootPlanner(figure, frames, feet, contacts, soles, kLeft),
+                         FootPlanner(figure, frames, feet, contacts, soles, kRight)};
+  for (const FootPlanner& foot : planners)
+    for (int frame = 0; frame < frames.size(); ++frame) drop.keep_above(frame, foot.drop_needed(frame));
   const std::vector<float> drops = drop.solve();
-  for (int frame = 0; frame < frames.size(); ++frame) corrections[frame].drop = drops[frame];
+  for (FootPlanner& foot : planners) foot.ease_knee(drops);
+  for (int frame = 0; frame < frames.size(); ++frame)
+    corrections[frame] = {{planners[kLeft].correction(frame), planners[kRight].correction(frame)}, drops[frame]};
   return corrections;
 }
 
@@ -203,17 +285,14 @@ void apply_foot_correction(const Figure& figure, const FootCorrection& correctio
   for (const int side : {kLeft, kRight}) {
     const Leg& leg = figure.body.legs[side];
     const FootCorrection::Foot& foot = correction.feet[side];
-    const Vec3 hip = world_transform(skeleton, pose, leg.upper).translation;
-    const Vec3 knee = world_transform(skeleton, pose, leg.middle).translation;
+
     const Transform ankle = world_transform(skeleton, pose, leg.end);
     const Quat toe = world_transform(skeleton, pose, leg.toe).rotation;
 
-    Vec3 to_target = ankle.translation - sink + foot.shift - hip;
-    to_target *= std::min(1.0f, longest_reach(hip, knee, ankle.translation) / std::max(to_target.norm(), 1e-6f));
     // The knee follows the foot half way round, as the hip turns out.
     set_world_rotation(skeleton, pose, leg.upper,
                        heading_rotation(foot.turn / 2) * world_transform(skeleton, pose, leg.upper).rotation);
-    reach(skeleton, pose, leg, hip + to_target, axis.cross(Vec3::UnitY()));
+    reach(skeleton, pose, leg, ankle.translation - sink + foot.shift, axis.cross(Vec3::UnitY()));
     const Quat turn = heading_rotation(foot.turn);
     set_world_rotation(skeleton, pose, leg.end, rotation_about(axis, foot.heel_lift) * turn * ankle.rotation);
     if (leg.toe >= 0) set_world_rotation(skeleton, pose, leg.toe, turn * toe);

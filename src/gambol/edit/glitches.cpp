@@ -1,5 +1,7 @@
 #include "gambol/edit/glitches.h"
 
+#include "gambol/edit/detail/signal.h"
+
 namespace gambol {
 namespace {
 
@@ -7,8 +9,9 @@ constexpr float kPopMetres = 0.025f;
 constexpr float kGlitchMetres = 0.05f;
 constexpr float kGlitchDegrees = 30;
 
-/// How far `steps[at]` lies outside the steps on either side, less what fast motion does by itself.
-float spike(const std::vector<Vec3>& steps, int at) {
+/// How far `steps[at]` lies outside the steps on either side, less what the motion round it does by itself.
+/// Anything under `least` may come back as 0.
+float spike(const std::vector<Vec3>& steps, int at, float least) {
   const int count = static_cast<int>(steps.size());
   if (count < 2) return 0;
   const Vec3& before = steps[at > 0 ? at - 1 : at + 1];
@@ -16,8 +19,13 @@ float spike(const std::vector<Vec3>& steps, int at) {
   const Vec3 span = after - before;
   const float along = std::clamp((steps[at] - before).dot(span) / std::max(span.squaredNorm(), 1e-12f), 0.0f, 1.0f);
   // At an end there is one neighbour, and plain acceleration looks like a spike.
-  const float allowance = at == 0 || at == count - 1 ? 0.8f : 0.35f;
-  return (steps[at] - before - along * span).norm() - allowance * std::min(before.norm(), after.norm());
+  const float allowance = at == 0 || at == count - 1 ? 1.5f : 0.2f;
+  const float outside = (steps[at] - before - along * span).norm() - allowance * std::min(before.norm(), after.norm());
+  if (outside < least) return 0;
+  std::vector<float> accelerations;
+  for (int other = std::max(at - 4, 1); other <= std::min(at + 5, count - 1); ++other)
+    if (other != at && other != at + 1) accelerations.push_back((steps[other] - steps[other - 1]).norm());
+  return std::max(outside - detail::percentile(accelerations, 0.6f), 0.0f);
 }
 
 /// Both arms straight out to the sides, by at least `share` of their length.
@@ -55,8 +63,8 @@ std::vector<Pop> find_pops(const Skeleton& skeleton, const Frames& frames, std::
     Pop worst;
     float most = kPopMetres / kGlitchMetres;
     for (std::size_t index = 0; index < joints.size(); ++index) {
-      const float metres = std::max(spike(moves[index], step), 0.0f);
-      const float twist = std::max(degrees(spike(turns[index], step)), 0.0f);
+      const float metres = spike(moves[index], step, 0.4f * kPopMetres * size);
+      const float twist = degrees(spike(turns[index], step, radians(5)));
       const float severity = std::max(metres / (kGlitchMetres * size), twist / kGlitchDegrees);
       if (severity > most) worst = {step + 1, joints[index], metres, twist, severity > 1};
       most = std::max(most, severity);

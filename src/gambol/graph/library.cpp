@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "gambol/edit/mirror.h"
+#include "gambol/edit/quality.h"
 #include "gambol/edit/retarget.h"
 #include "gambol/edit/stance.h"
 #include "gambol/graph/detail/labelling.h"
@@ -87,9 +88,11 @@ void move_to_figure(const Performer& performer, const Figure& figure, const Fram
   });
 }
 
-void place_clip(Library& library, std::size_t index, PreparedClip& clip) {
+/// Returns the accelerations that the clip had while it still travelled.
+std::vector<std::vector<float>> place_clip(Library& library, std::size_t index, PreparedClip& clip) {
   const int first = library.clips[index].first;
   Frames& frames = clip.performance.frames;
+  auto accelerations = landmark_accelerations(library.figure, frames);
   const RootPath path = remove_root_motion(library.figure, frames);
   for (int frame = 0; frame < frames.size(); ++frame) {
     const int later = std::max(frame, 1);
@@ -100,6 +103,7 @@ void place_clip(Library& library, std::size_t index, PreparedClip& clip) {
     std::ranges::copy(frames[frame], library.poses[first + frame].begin());
   }
   frames = {};
+  return accelerations;
 }
 
 PreparedClip mirrored(PreparedClip clip, const Mirror& mirror) {
@@ -144,18 +148,20 @@ Library assemble_library(std::vector<PreparedClip> clips, const LibraryOptions& 
   library.frames.resize(frames);
   library.poses = Frames(library.figure.skeleton.size(), kLibraryRate, frames);
 
+  std::vector<std::vector<std::vector<float>>> accelerations(library.clips.size());
   const Mirror mirror(library.figure, typical);
   for_each_in_parallel(clips.size(), monitor, "preparing clips", [&](std::size_t clip) {
     if (options.mirror) {
       PreparedClip other = mirrored(clips[clip], mirror);
-      place_clip(library, sides * clip + 1, other);
+      accelerations[sides * clip + 1] = place_clip(library, sides * clip + 1, other);
     }
-    place_clip(library, sides * clip, clips[clip]);
+    accelerations[sides * clip] = place_clip(library, sides * clip, clips[clip]);
   });
   stand_upright(library);
   for (std::size_t clip = 0; clip < library.clips.size(); ++clip)
     label_clip(library, library.clips[clip], clips[clip / sides].labels);
   mark_odd_postures(library);
+  mark_jolts(library, accelerations);
   return library;
 }
 

@@ -16,7 +16,7 @@ constexpr float kGoodForNewPace = 0.12f;
 constexpr float kWorst = 0.3f;
 
 constexpr int kBlock = 10;        // Frames that compete for the same few transitions.
-constexpr int kBestPerBlock = 3;  // Each way, at density 1, besides the best for each kind.
+constexpr int kBestPerBlock = 6;  // Each way, at density 1, besides the best for each kind.
 constexpr int kNearDiagonal = kSettleFrames + 2;
 constexpr int kTurnKinds = 3;  // Left, straight, right.
 constexpr int kKinds = kPaces * kTurnKinds;

@@ -181,6 +181,20 @@ void label_clip(Library& library, const LibraryClip& clip, std::span<const Label
   labeller.apply(given);
 }
 
+void mark_jolts(Library& library, const std::vector<std::vector<std::vector<float>>>& accelerations) {
+  for (std::size_t joint = 0; joint < accelerations[0].size(); ++joint) {
+    std::vector<float> all(library.size());
+    for (std::size_t clip = 0; clip < accelerations.size(); ++clip)
+      std::ranges::copy(accelerations[clip][joint], all.begin() + library.clips[clip].first + 1);
+    for (int frame = 0; frame < library.size(); ++frame)
+      if (!library.frames[frame].usable) all[frame] = 0;
+    const float usual_most = std::max(percentile(all, 0.998f), 1.0f);
+    for (int frame = 0; frame < library.size(); ++frame)
+      library.frames[frame].oddness =
+          std::max(library.frames[frame].oddness, smoothstep(2 * (all[frame] / usual_most - 1.1f)));
+  }
+}
+
 void mark_odd_postures(Library& library) {
   const Figure& figure = library.figure;
   for (const int joint : {figure.body.head, figure.body.arms[kLeft].end, figure.body.arms[kRight].end}) {

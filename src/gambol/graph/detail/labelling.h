@@ -13,4 +13,8 @@ void label_clip(Library& library, const LibraryClip& clip, std::span<const Label
 /// Marks travel in an unusual posture, such as with a box in the arms, as odd. It needs the whole library to compare.
 void mark_odd_postures(Library& library);
 
+/// Marks frames that are far more violent than the rest of the library as odd. They are mostly faults of the capture
+/// that are too small to be glitches. `accelerations` are `landmark_accelerations` of each clip.
+void mark_jolts(Library& library, const std::vector<std::vector<std::vector<float>>>& accelerations);
+
 }  // namespace gambol::detail

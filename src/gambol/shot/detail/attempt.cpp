@@ -67,10 +67,7 @@ class Attempter {
 
   [[nodiscard]] Attempt with(const Clock& planned) const {
     const Timetable timetable(route_, tables_, planned);
-    Walk walk = options_.search == SearchMethod::Beam
-                    ? beam_search(tables_, route_, timetable, options_.beam_width, seed_, monitor_)
-                    : exact_search(tables_, route_, timetable, options_.window, options_.cost == ExactCost::Deformation,
-                                   monitor_);
+    Walk walk = search(tables_, route_, timetable, options_, seed_, monitor_);
     if (auto refusal = unmet_label(tables_, route_, timetable, planned, walk))
       return {.fit = {.refusal = std::move(refusal)}};
 

@@ -1,4 +1,5 @@
 #include <bit>
+#include <utility>
 
 #include "gambol/graph/detail/candidates.h"
 #include "gambol/shot/detail/search.h"
@@ -9,13 +10,34 @@ namespace {
 
 constexpr int kKinds = kPaces + 2;  // The paces, in an action, and past an action that the best state has yet to do.
 constexpr int kPatience = 30;       // Layers that a search goes on for after its last better ending.
-constexpr float kHopeless = 1.5f;   // Behind the best rank.
+
 constexpr float kMergeMetres = 0.2f;
 constexpr float kMergeRadians = 0.2f;
 
 std::uint64_t mixed(std::uint64_t bits) {
   bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15;
   return bits ^ bits >> 29;
+}
+
+// Bins of how far a rank is behind the best: eight to an octave, read from a float's own bits. The last bin, from
+// about 2 behind, is hopeless.
+constexpr int kBins = 96;
+constexpr float kFinestBin = 1.0f / 2048;
+constexpr int kBinShift = 20;
+
+int bin_of(float behind) {
+  const auto bits = std::bit_cast<std::uint32_t>(behind + kFinestBin) - std::bit_cast<std::uint32_t>(kFinestBin);
+  return std::min(static_cast<int>(bits >> kBinShift), kBins - 1);
+}
+
+float margin_of(int bin) {
+  return std::bit_cast<float>(std::bit_cast<std::uint32_t>(kFinestBin) + (bin << kBinShift)) - kFinestBin;
+}
+
+std::array<float, kKinds> filled(float value) {
+  std::array<float, kKinds> values;
+  values.fill(value);
+  return values;
 }
 
 /// Finds the state of a layer that a new one is all but the same as.
@@ -112,9 +134,9 @@ class Beam {
     }
   }
 
-  void offer(State state) {
+  void offer(State& state) {
     state.rank = state.cost + traveller_.outlook(state);
-    if (state.rank > limits_[state.kind]) return;
+    if (state.rank > best_rank_ + margins_[state.kind]) return;
     const int index = merges_.find(state, static_cast<int>(candidates_.size()));
     if (index == std::ssize(candidates_))
       candidates_.push_back(state);
@@ -122,13 +144,14 @@ class Beam {
       candidates_[index] = state;
   }
 
-  /// States that play on are made first. They show roughly what rank will be needed, so most transitions can be
-  /// turned down unseen.
+  /// States that play on are made first. They give the rank to beat, so most transitions can be turned down by their
+  /// price alone.
   void expand() {
     candidates_.clear();
     merges_.clear();
     bearings_.clear();
-    limits_.fill(INFINITY);
+    const std::array<float, kKinds> margins = std::exchange(margins_, filled(INFINITY));
+    float best = INFINITY;
     for (std::size_t index = 0; index < states_.size(); ++index) {
       State& state = states_[index];
       state.parent = static_cast<std::uint16_t>(index);
@@ -137,13 +160,21 @@ class Beam {
       State next = traveller_.step(state, bearings_.back(), state.frame + 1);
       if (next.settling > 0) --next.settling;
       offer(next);
+      best = std::min(best, next.rank);
     }
+    if (std::isfinite(best)) {
+      best_rank_ = best;
+      margins_ = margins;
+    }
+    const float widest = std::ranges::max(margins_);
     for (const State& state : states_) {
-      if (state.settling > 0) continue;
       const Node& node = tables_.nodes[state.frame];
+      if (state.settling > 0 || state.cost > best_rank_ + widest) continue;
       for (int edge = node.first_edge; edge < node.first_edge + node.edges; ++edge) {
-        State next = traveller_.step(state, bearings_[state.parent], tables_.edges[edge].to);
-        next.cost += tables_.edges[edge].cost * (0.85f + 0.3f * chance(edge));
+        const auto [to, cost, kind] = tables_.edges[edge];
+        if (state.cost + cost + traveller_.least_outlook(to) > best_rank_ + margins_[kind]) continue;
+        State next = traveller_.step(state, bearings_[state.parent], to);
+        next.cost += cost * (0.85f + 0.3f * chance(edge));
         next.settling = kSettleFrames - 1;
         offer(next);
       }
@@ -158,25 +189,36 @@ class Beam {
     const State best = std::ranges::min(candidates_, {}, &State::rank);
     best_rank_ = best.rank;
     const int best_labelled = timetable_.dues[best.goal].labelled;
-    for (auto& ranks : ranks_by_kind_) ranks.clear();
-    ranks_.clear();
+    // Ranks are counted in bins, which is several times quicker than sorting them.
+    std::array<std::array<int, kBins>, kKinds> counts{};
+    std::array<int, kBins> all{};
     for (State& state : candidates_) {
       if (best_labelled >= 0 && state.goal > best_labelled) state.kind = kKinds - 1;
-      ranks_.push_back(state.rank);
-      ranks_by_kind_[state.kind].push_back(state.rank);
+      const int bin = bin_of(state.rank - best.rank);
+      ++counts[state.kind][bin];
+      ++all[bin];
     }
-    const auto nth = [](std::vector<float>& ranks, std::size_t count) {
-      if (ranks.size() <= count) return INFINITY;
-      std::ranges::nth_element(ranks, ranks.begin() + static_cast<std::ptrdiff_t>(count));
-      return ranks[count];
+    // The bin in which a share runs out, and how many from that bin still fit.
+    const auto cut_for = [](const std::array<int, kBins>& bins, int share) {
+      int bin = 0;
+      for (; bin < kBins - 1 && share >= bins[bin]; ++bin) share -= bins[bin];
+      return std::pair(bin, bin < kBins - 1 ? share : 0);
     };
-    const float common = nth(ranks_, width_ * 2 / 3);
-    std::array<float, kKinds> cuts{};
-    for (int kind = 0; kind < kKinds; ++kind)
-      cuts[kind] = std::min(std::max(common, nth(ranks_by_kind_[kind], width_ / 2 / kKinds)), best.rank + kHopeless);
+    auto common = cut_for(all, width_ * 2 / 3);
+    std::array<std::pair<int, int>, kKinds> cuts;
+    for (int kind = 0; kind < kKinds; ++kind) {
+      cuts[kind] = cut_for(counts[kind], width_ / 2 / kKinds);
+      margins_[kind] = margin_of(std::max(common.first, cuts[kind].first) + 2);
+    }
+    if (best_labelled >= 0) margins_ = filled(std::ranges::max(margins_));
+    const auto fits = [](int bin, std::pair<int, int>& cut) {
+      return bin < cut.first || (bin == cut.first && cut.second-- > 0);
+    };
     const int first = static_cast<int>(links_.size());
     for (const State& state : candidates_) {
-      if ((state.rank >= cuts[state.kind] && state.rank > best.rank) || std::ssize(states_) >= 2 * width_) continue;
+      const int bin = bin_of(state.rank - best.rank);
+      const bool by_rank = fits(bin, common), by_kind = fits(bin, cuts[state.kind]);
+      if (!by_rank && !by_kind) continue;
       states_.push_back(state);
       links_.push_back(link_of(state));
     }
@@ -209,9 +251,7 @@ class Beam {
   std::vector<Link> links_;
   int first_link_ = -1;
   float best_rank_ = 0;
-  std::array<float, kKinds> limits_{};
-  std::vector<float> ranks_;
-  std::array<std::vector<float>, kKinds> ranks_by_kind_;
+  std::array<float, kKinds> margins_{};  ///< By kind: how far behind the best rank a state has been worth keeping.
 };
 
 }  // namespace

@@ -98,8 +98,7 @@ class BranchAndBound {
       const Node& node = tables_.nodes[branch.frame];
       for (const Edge& edge : std::span(tables_.edges).subspan(node.first_edge, branch.settling > 0 ? 0 : node.edges)) {
         Branch child = branch;
-        child.cost += edge.cost;
-        if (child.cost >= best_cost_) break;
+
         step(child, edge.to);
         while (child.settling > 0 && child.cost < best_cost_ && !ended(child)) step(child, child.frame + 1);
         if (child.cost < best_cost_)

@@ -5,6 +5,8 @@
 namespace gambol::detail {
 namespace {
 
+constexpr float kLongLeg = 2.25f;  // Turn zones. A leg this long has a straight middle.
+
 /// The heading at each knot: as given, or between its two chords and nearer to the shorter.
 std::vector<float> headings_at(const std::vector<Guide::Knot>& knots) {
   const int last = static_cast<int>(knots.size()) - 1;
@@ -21,7 +23,8 @@ std::vector<float> headings_at(const std::vector<Guide::Knot>& knots) {
   for (const auto& [end, inner, leg] : {std::array{0, 1, 0}, std::array{last, last - 1, last - 1}}) {
     if (knots[end].heading) continue;
     const float along = heading_of(chord(leg));
-    const bool inner_leans = (last > 1 || knots[inner].heading) && chord(leg).norm() < 2.5f * knots[leg + 1].turn_zone;
+    const bool inner_leans =
+        (last > 1 || knots[inner].heading) && chord(leg).norm() < kLongLeg * knots[leg + 1].turn_zone;
     headings[end] = along - (inner_leans ? std::clamp(wrap_angle(headings[inner] - along) / 2, -0.4f, 0.4f) : 0);
   }
   return headings;
@@ -52,7 +55,7 @@ Guide::Guide(std::span<const Knot> knots) {
 
 void Guide::add_leg(const Knot& to, float from_heading, float to_heading) {
   constexpr float kTurnsBack = 2.0f;  // Radians from the chord. Past this a cubic would have a cusp.
-  const float radius = std::min(to.turn_zone / 5, 0.35f + (to.at - points_.back()).norm() / 5);
+  const float radius = std::min(to.turn_zone / 3, 0.35f + (to.at - points_.back()).norm() / 5);
   const auto quarter_turn = [&](float heading, float side) -> Vec2 {
     return radius * (direction_of(heading) + direction_of(heading + side * kPi / 2));
   };
@@ -67,7 +70,7 @@ void Guide::add_leg(const Knot& to, float from_heading, float to_heading) {
     end_heading -= std::copysign(kPi / 2, off);
     end -= quarter_turn(end_heading, std::copysign(1.0f, off));
   }
-  if (const Vec2 start = points_.back(), chord = end - start; chord.norm() >= 2.5f * to.turn_zone) {
+  if (const Vec2 start = points_.back(), chord = end - start; chord.norm() >= kLongLeg * to.turn_zone) {
     // The straight part is set off to the side that the ends bulge to, so that they need no bend back.
     const float along = heading_of(chord);
     const auto beside = [&](float heading) -> Vec2 {

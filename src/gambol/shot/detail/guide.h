@@ -15,7 +15,7 @@ class Guide {
   struct Knot {
     Vec2 at;
     std::optional<float> heading;
-    float turn_zone = 3.5f;  ///< On a long leg up to this knot, the metres at each end in which the guide bends.
+    float turn_zone = 2;  ///< On a long leg up to this knot, the metres at each end in which the guide bends.
   };
 
   Guide() = default;

@@ -185,7 +185,7 @@ class Planner {
       double speed = stop.pace;
       if (stop.at && stop.time && timed != nullptr)
         speed = (*stop.at - *timed->at).norm() / (*stop.time - *timed->time);
-      const float zone = 3.5f * static_cast<float>(std::clamp(speed / 1.5, 1.0, 4.0));
+      const float zone = static_cast<float>(std::clamp(1.6 * speed, 2.0, 10.0));
       for (const Vec2& point : stop.curve) knots.push_back({point, {}, zone});
       knot_of.push_back(knots.size());
       if (stop.at) knots.push_back({*stop.at, stop.facing, zone});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gambol/shot/detail/timetable.h"
+#include "gambol/shot/solver.h"
 
 namespace gambol::detail {
 
@@ -14,5 +15,13 @@ namespace gambol::detail {
 /// stretch that would bring the walk to it.
 [[nodiscard]] Walk exact_search(const Tables& tables, const Route& route, const Timetable& timetable, int window,
                                 bool by_deformation, const Monitor& monitor);
+
+/// Whichever of the two `options` asks for.
+[[nodiscard]] inline Walk search(const Tables& tables, const Route& route, const Timetable& timetable,
+                                 const SolveOptions& options, std::uint64_t seed, const Monitor& monitor) {
+  if (options.search == SearchMethod::Beam)
+    return beam_search(tables, route, timetable, options.beam_width, seed, monitor);
+  return exact_search(tables, route, timetable, options.window, options.cost == ExactCost::Deformation, monitor);
+}
 
 }  // namespace gambol::detail

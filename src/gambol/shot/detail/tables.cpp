@@ -49,6 +49,7 @@ void Tables::make_nodes() {
               [](const Edge& a, const Edge& b) { return std::pair(a.cost, a.to) < std::pair(b.cost, b.to); });
     if (graph.is_node(frame)) starts.push_back(frame);
   }
+  for (Edge& edge : edges) edge.kind = nodes[edge.to].kind;
   for (Node& node : nodes) {
     Root root;
     for (int frame = node.next, played = 0; played < kLookAhead; ++played, frame = nodes[frame].next)
@@ -82,8 +83,8 @@ void Tables::measure_speeds() {
   for (std::size_t label = 0; label < library.labels.size(); ++label) {
     const bool kept = std::ranges::count(present, library.labels[label]) > 0;
     repertoire.labels.push_back(kept ? library.labels[label] : "");
-    // Starts, stops and turns are slower than the gait, so it lies above the middle.
-    label_speeds.push_back(label == kIdle ? 0 : percentile(speeds_of(std::uint64_t{1} << label), 0.6f));
+
+    label_speeds.push_back(label == kIdle ? 0 : percentile(speeds_of(std::uint64_t{1} << label), 0.5f));
   }
   const std::vector<float> moving = speeds_of(1 << kWalk | 1 << kRun);
   repertoire.top_speed = percentile(moving, 0.99f);

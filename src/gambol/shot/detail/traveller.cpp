@@ -3,7 +3,7 @@
 namespace gambol::detail {
 namespace {
 
-constexpr float kLateralWeight = 0.01f;  // Per metre travelled, for each square metre off the guide.
+constexpr float kLateralWeight = 0.02f;  // Per metre travelled, for each square metre off the guide.
 constexpr float kMetreCost = 0.004f;     // What a metre of an untimed route is reckoned to cost.
 constexpr float kMissingLabel = 0.1f;    // Per frame.
 constexpr float kUnaskedAction = 0.05f;  // Per frame.
@@ -64,7 +64,7 @@ void Traveller::enter_layer(int layer) {
   schedule_weight_ = 1 / (later.seconds_left / kPaceWeight + layer_.stretch_length);
   const Timetable::Layer& soon = timetable_.layer(layer + kLookAhead);
   cost_to_go_ = tables_.cost_to_go(soon.timed || soon.spanned || !layer_.timed ? soon.speed : layer_.speed);
-  resting_cost_to_go_ = tables_.cost_to_go(resting_speed(soon));
+  resting_cost_to_go_ = layer_.timed ? cost_to_go_ : tables_.cost_to_go(resting_speed(soon));
 }
 
 State Traveller::start(int frame) const {

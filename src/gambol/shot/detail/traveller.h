@@ -41,6 +41,11 @@ class Traveller {
   /// What is likely still to be paid. It is never negative.
   [[nodiscard]] float outlook(const State& state) const;
 
+  /// No more than the outlook of any state on `frame`.
+  [[nodiscard]] float least_outlook(int frame) const {
+    return std::min(cost_to_go_[frame], resting_cost_to_go_[frame]);
+  }
+
   [[nodiscard]] bool is_done(const State& state) const { return state.goal == goals_; }
 
  private:
