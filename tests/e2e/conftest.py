@@ -68,3 +68,12 @@ def judges(corpus):
     if not (corpus.parent / "tools/judge.py").exists():
         _unavailable("no tools/ folder beside the corpus")
     return corpus.parent / "tools"
+
+
+@pytest.fixture(scope="session")
+def starter_folder(gambol, tmp_path_factory):
+    """The generated clips, as BVH files."""
+    folder = tmp_path_factory.mktemp("starter")
+    gambol("starter", folder)
+    (folder / "mannequin.glb").unlink()
+    return folder

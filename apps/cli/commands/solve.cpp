@@ -70,7 +70,7 @@ void define(Command& command) {
   command.required("SHOT", arguments.shot, "The shot file")
       .required("-o,--output", arguments.output, "The animation to write")
       .choice("--search", arguments.search, {"beam", "exact"}, "The beam search (default), or branch and bound")
-      .option("--beam", arguments.options.beam_width, "States that the beam keeps (default 300)")
+      .option("--beam", arguments.options.beam_width, "States that the beam keeps (default 100)")
       .choice("--cost", arguments.cost, {"path", "deformation"}, "What the exact search minimises (default path)")
       .option("--window", arguments.options.window, "Frames that the exact search looks at together (default 90)")
       .option("--seed", arguments.seed, "Another choice between equally good motions")

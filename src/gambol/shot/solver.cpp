@@ -10,8 +10,8 @@ namespace gambol {
 namespace {
 
 void check(const SolveOptions& options) {
-  if (options.beam_width < 16 || options.beam_width > 20000)
-    throw Error(fmt::format("the beam's width is {}", options.beam_width), "give one from 16 to 20000");
+  if (options.beam_width < 16 || options.beam_width > 2000)
+    throw Error(fmt::format("the beam's width is {}", options.beam_width), "give one from 16 to 2000");
   if (options.window < 2 * kSettleFrames || options.window > 600)
     throw Error(fmt::format("the window is {} frames", options.window), "give one from 20 to 600");
   if (!(options.fps >= 10 && options.fps <= 240) || !(options.scale > 0))

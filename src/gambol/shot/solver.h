@@ -20,7 +20,7 @@ struct SolveOptions {
   double fps = 30;
   std::uint64_t seed = 1;
   SearchMethod search = SearchMethod::Beam;
-  int beam_width = 300;
+  int beam_width = 100;  ///< States kept per frame. It is widened for actions, and where the first try falls short.
   ExactCost cost = ExactCost::Path;
   int window = 90;  ///< Library frames that the exact search looks at together.
   /// Metres of the shot to one of the library: the character's leg length over the performer's.

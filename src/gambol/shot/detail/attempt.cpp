@@ -59,6 +59,14 @@ std::vector<Segment> schedule_of(const MotionGraph& graph, std::span<const int> 
   return schedule;
 }
 
+Attempt better_of(Attempt first, Attempt second) {
+  const auto badness = [](const Attempt& one) {
+    return std::tuple(one.fit.refusal.has_value(), one.schedule.empty(), one.fit.warning.has_value(),
+                      one.fit.strain.energy);
+  };
+  return badness(second) < badness(first) ? std::move(second) : std::move(first);
+}
+
 class Attempter {
  public:
   Attempter(const Tables& tables, const Route& route, const SolveOptions& options, std::uint64_t seed,
@@ -155,15 +163,18 @@ class Attempter {
 Attempt attempt(const Tables& tables, const Agent& agent, const SolveOptions& options, const Monitor& monitor) {
   auto planned = plan_route(agent, tables.repertoire, options.scale);
   if (auto* refusal = std::get_if<Refusal>(&planned)) return {.fit = {.refusal = std::move(*refusal)}};
-  const Attempter attempter(tables, std::get<Route>(planned), options, seed_for(options.seed, agent.name), monitor);
-  Attempt first = attempter.with(Clock());
-  const std::optional<Clock> easier = attempter.easier_clock(first);
-  if (!easier) return first;
-  Attempt second = attempter.with(*easier);
-  const auto badness = [](const Attempt& one) {
-    return std::pair(one.fit.refusal.has_value(), one.schedule.empty() ? INFINITY : one.fit.strain.energy);
+  const auto try_with = [&](const SolveOptions& these) {
+    const Attempter attempter(tables, std::get<Route>(planned), these, seed_for(options.seed, agent.name), monitor);
+    Attempt first = attempter.with(Clock());
+    const std::optional<Clock> easier = attempter.easier_clock(first);
+    if (easier) return better_of(std::move(first), attempter.with(*easier));
+    return first;
   };
-  return badness(second) < badness(first) ? std::move(second) : std::move(first);
+  Attempt narrow = try_with(options);
+  if (options.search != SearchMethod::Beam || (!narrow.fit.refusal && !narrow.fit.warning)) return narrow;
+  SolveOptions wider = options;
+  wider.beam_width *= 4;
+  return better_of(std::move(narrow), try_with(wider));
 }
 
 }  // namespace gambol::detail

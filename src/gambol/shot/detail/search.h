@@ -19,8 +19,9 @@ namespace gambol::detail {
 /// Whichever of the two `options` asks for.
 [[nodiscard]] inline Walk search(const Tables& tables, const Route& route, const Timetable& timetable,
                                  const SolveOptions& options, std::uint64_t seed, const Monitor& monitor) {
-  if (options.search == SearchMethod::Beam)
-    return beam_search(tables, route, timetable, options.beam_width, seed, monitor);
+  // An action must be met at one phase of the stride, so more walks must be alive when it comes.
+  const int width = options.beam_width * (timetable.dues[0].labelled >= 0 ? 3 : 1);
+  if (options.search == SearchMethod::Beam) return beam_search(tables, route, timetable, width, seed, monitor);
   return exact_search(tables, route, timetable, options.window, options.cost == ExactCost::Deformation, monitor);
 }
 

@@ -7,14 +7,13 @@ namespace gambol::detail {
 
 // Costs are in the deformer's units: 0.01 is a metre stretched by a tenth.
 
-inline constexpr float kPaceWeight = 0.07f;  ///< Per second, for each (m/s)^2 off the speed wanted.
+inline constexpr float kPaceWeight = 0.05f;  ///< Per second, for each (m/s)^2 off the speed wanted.
 inline constexpr float kOddCost = 0.02f;     ///< Per frame of motion that nobody asked for.
-inline constexpr float kTimedEase =
-    2;  ///< Between two times, tempo takes over half of a stretch, which halves its cost.
+
 inline constexpr int kLookAhead = 15;  ///< Frames.
 
 inline float transition_cost(const Transition& transition) {
-  return 0.004f * (0.5f + square(transition.distance / 0.06f));
+  return 0.003f * (0.4f + square(transition.distance / 0.06f));
 }
 
 /// What a search reads of one library frame, in one cache line.

@@ -59,7 +59,7 @@ void lay_leg(std::span<Layer> leg, float length, bool waits_last, const Tables& 
     layer.timed = true;
     layer.metres_left = metres_left;
     layer.seconds_left = seconds_left;
-    layer.stretch_length = kTimedEase * std::max(length, 0.3f);
+    layer.stretch_length = std::max(length, 0.3f);
     layer.layers_left = static_cast<int>(leg.size() - 1 - index);
     metres_left += layer.speed / kLibraryRate;
     seconds_left += layer.speed > 0 ? 1.0f / kLibraryRate : 0;

@@ -3,10 +3,10 @@
 namespace gambol::detail {
 namespace {
 
-constexpr float kLateralWeight = 0.02f;  // Per metre travelled, for each square metre off the guide.
-constexpr float kMetreCost = 0.004f;     // What a metre of an untimed route is reckoned to cost.
-constexpr float kMissingLabel = 0.1f;    // Per frame.
-constexpr float kUnaskedAction = 0.05f;  // Per frame.
+constexpr float kLateralWeight = 0.015f;  // Per metre travelled, for each square metre off the guide.
+constexpr float kMetreCost = 0.004f;      // What a metre of an untimed route is reckoned to cost.
+constexpr float kMissingLabel = 0.1f;     // Per frame.
+constexpr float kUnaskedAction = 0.05f;   // Per frame.
 constexpr float kUnaskedPeak = 1;
 constexpr float kMissedGoal = 20;
 constexpr float kLateCost = 0.01f;       // Per frame by which a label can't be reached in time.
