@@ -191,6 +191,7 @@ class Binder {
       mesh.morph_targets.push_back(
           {.name = clip_name, .offsets = Arithmetic<std::vector<Vec3>>::subtract(given.positions, mesh.positions)});
     Weights others;
+    others.reserve(mesh.morph_targets.size());
     for (const MorphTarget& target : mesh.morph_targets) others.push_back(target.weight);
     if (reshapes) others.back() = 1;
     curve = rearranged(curve, places, others);

@@ -119,6 +119,7 @@ class Builder {
     const Convention& convention = job_.character.source;
     const bool restores = source_ != nullptr && convention.converted;
     std::vector<bool> keeps_scale;
+    keeps_scale.reserve(old_.size());
     for (const Node* old : old_) keeps_scale.push_back(old != nullptr && count_channels(*old, Quantity::Scale) > 0);
     Aligner aligner(skeleton_, restores ? to_y_up(convention.up).conjugate() : Quat::Identity(),
                     static_cast<float>(restores ? 1 / convention.unit : (convention.converted ? 100 : 1)), keeps_scale);

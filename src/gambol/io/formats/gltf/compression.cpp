@@ -72,8 +72,10 @@ void unpack_primitive(GltfDocument& document, Json& primitive, const Json& exten
     index = add_accessor(document, accessor, attribute_bytes(*attribute, shape_of(accessor)));
   }
   std::string indices(std::size_t{mesh.num_faces()} * 12, '\0');
-  for (std::uint32_t face = 0; face < mesh.num_faces(); ++face)
-    std::memcpy(&indices[std::size_t{face} * 12], mesh.face(draco::FaceIndex(face)).data(), 12);
+  for (std::size_t corner = 0; corner < indices.size() / 4; ++corner) {
+    const std::uint32_t vertex = mesh.face(draco::FaceIndex(corner / 3))[corner % 3].value();
+    std::memcpy(&indices[corner * 4], &vertex, 4);
+  }
   const Json accessor = {{"componentType", kUnsignedInt}, {"type", "SCALAR"}, {"count", indices.size() / 4}};
   primitive["indices"] = add_accessor(document, accessor, std::move(indices));
   primitive.erase("mode");

@@ -124,9 +124,9 @@ class ClipWriter {
         if (!cubic && is_new_ && value.dot(previous) < 0) value.coeffs() *= -1;
         previous = value;
       }
-      const auto append_slope = [&](T slope) {
-        if constexpr (std::same_as<T, Weights>) slope.resize(rest.size());
+      const auto append_slope = [&](const T& slope) {
         append(floats, slope);
+        if constexpr (std::same_as<T, Weights>) floats.resize(floats.size() - slope.size() + rest.size());
       };
       if constexpr (std::same_as<T, Weights>) {  // One weight to a target, as morph_weights takes them.
         value.insert(value.end(), rest.begin() + std::min(value.size(), rest.size()), rest.end());

@@ -200,6 +200,7 @@ void add_missing_uv_sets(Mesh& mesh, const std::vector<Material>& materials) {
 
 void describe_targets(Json& json, const Mesh& mesh, const Mesh& old) {
   Weights weights;
+  weights.reserve(mesh.morph_targets.size());
   for (const MorphTarget& target : mesh.morph_targets) weights.push_back(target.weight);
   put_numbers(json, "weights", weights, {});
   const std::vector<std::string> names = names_of(mesh.morph_targets);
