@@ -7,7 +7,7 @@ import pytest
 from solving import position, solve, span, write_shot
 
 
-def refusal(gambol, folder, constraints, saying, **more):
+def refusal(gambol, folder, constraints, saying, /, **more):
     message = gambol.refuses("solve", write_shot(folder, constraints, **more), "-o", folder / "take.glb", saying=saying)
     assert not (folder / "take.glb").exists()
     return message

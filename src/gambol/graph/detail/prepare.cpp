@@ -11,7 +11,10 @@
 namespace gambol::detail {
 namespace {
 
-constexpr double kShortestClip = 0.4;  // Seconds.
+constexpr float kKeenness = 0.6f;  // Twitches are eased from this share of the size at which `check` reports them.
+constexpr float kLargestTwitch = 0.12f;  // Metres.
+constexpr int kTwitchReach = 4;          // Frames.
+constexpr double kShortestClip = 0.4;    // Seconds.
 
 /// Resamples, and where the source is much finer, averages what lies between frames so that noise doesn't alias.
 Frames resample(const Skeleton& skeleton, const Clip& clip, double from, double to) {
@@ -63,6 +66,40 @@ void calm_extremities(Performance& performance) {
     middles = blurred(middles, 0.8f);
     for (int frame = 0; frame < frames.size(); ++frame)
       frames[frame][joint].rotation = Quat(middles[frame]).normalized();
+  }
+}
+
+/// Blurs the limb that leads to `joint` round the step to frame `at`.
+void ease_limb(const Figure& figure, Frames& frames, int joint, int at) {
+  while ((joint = figure.skeleton.parent(joint)) > 0 && joint != figure.body.chest) {
+    const Quat middle = frames[at][joint].rotation;
+    std::vector<Vec3> turns(frames.size());
+    for (int frame = 0; frame < frames.size(); ++frame)
+      turns[frame] = rotation_log(middle.conjugate() * frames[frame][joint].rotation);
+    const std::vector<Vec3> eased = blurred(turns, 1.1f, Ends::Sloped);
+    for (int frame = 0; frame < frames.size(); ++frame) {
+      const float share =
+          smoothstep((kTwitchReach - std::abs(static_cast<float>(frame - at) + 0.5f)) / (kTwitchReach - 1));
+      frames[frame][joint].rotation = middle * rotation_exp(turns[frame] + share * (eased[frame] - turns[frame]));
+    }
+  }
+}
+
+/// A marker that slips makes a limb twitch by some centimetres. That is eased out; what is worse is left to be dropped.
+void ease_twitches(Performance& performance) {
+  const Figure& figure = performance.figure;
+  const auto pops_in = [&](const Frames& frames) {
+    return find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size * kKeenness);
+  };
+  for (const Pop& pop : pops_in(performance.frames)) {
+    if (pop.metres > kLargestTwitch * figure.size || pop.degrees > 45) continue;
+    const int first = std::max(pop.frame - 2 * kTwitchReach, 0);
+    Frames eased = performance.frames.slice(first, pop.frame + 2 * kTwitchReach);
+    ease_limb(figure, eased, pop.joint, pop.frame - first);
+    // An impact is no twitch: easing its knee would only throw the foot about.
+    if (std::ranges::any_of(pops_in(eased), [&](const Pop& left) { return left.metres >= pop.metres; })) continue;
+    for (int frame = 0; frame < eased.size(); ++frame)
+      std::ranges::copy(eased[frame], performance.frames[first + frame].begin());
   }
 }
 
@@ -129,6 +166,7 @@ PreparedClip prepare_clip(const SourceClip& source) {
 
   prepared.performance = isolate(figure, resample(source.skeleton, clip, from, to));
   calm_extremities(prepared.performance);
+  ease_twitches(prepared.performance);
   prepared.contacts = find_contacts(trace_feet(prepared.performance.figure, prepared.performance.frames));
   prepared.clip.tilt_degrees = level(prepared.performance, prepared.contacts);
   prepared.clip.start = from;

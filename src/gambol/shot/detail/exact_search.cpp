@@ -9,6 +9,7 @@ constexpr long kStepsPerWindow =
 constexpr float kPathWeight = 0.5f;    // Per second and square metre off the guide.
 constexpr float kGuidePull = 1;        // Per metre travelled and square metre, for the cost by deformation.
 constexpr float kMissingLabel = 0.1f;  // Per frame.
+constexpr float kUnaskedPeak = 5;
 constexpr float kMissedGoal = 20;
 constexpr float kPeakReach = 1;  // Metres from its place within which a peak answers a constraint.
 constexpr float kPerMetre = 50;
@@ -146,7 +147,9 @@ class BranchAndBound {
     else
       branch.cost += node.odd_cost + ((node.labels & layer.labels) != layer.labels ? kMissingLabel : 0) +
                      (layer.timed ? 0 : kPaceWeight / kLibraryRate * square(node.speed - speed));
+    const int goal = branch.goal;
     pass_goals(branch, passes);
+    if (node.peak_of >= 0 && (branch.goal == goal || !asks_for(branch.goal - 1))) branch.cost += kUnaskedPeak;
   }
 
   /// The paper's path similarity: the squared distance from the root to where it should be on the guide.

@@ -242,7 +242,8 @@ class Planner {
           stop.time = stop.earliest + (stop.along - along < kSamePlace ? 0.1 : 1.5);
         else if (pace_ends && arrival > time + 0.1)
           stop.time = arrival;
-        if (stop.time && stop.pace > 0) stop.constraint = stop.pace_constraint;
+        stop.paced = stop.time && stop.pace > 0;
+        if (stop.paced) stop.constraint = stop.pace_constraint;
       }
       time = stop.time.value_or(arrival);
       along = stop.along;

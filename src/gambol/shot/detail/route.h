@@ -11,6 +11,7 @@ struct Goal {
   std::optional<double> time;
   std::optional<float> facing;
   int label = -1;
+  bool paced = false;   ///< Its time comes from a pace, which is to be kept up all the way.
   bool loose = false;   ///< A point inside a curve, which is passed closely and not exactly.
   float along = 0;      ///< On the guide. A goal with no place has that of the next one that has.
   int constraint = -1;  ///< To blame, if the goal can't be met.

@@ -30,9 +30,11 @@ void lay_spans(const Route& route, const Tables& tables, const Clock& clock, std
   }
 }
 
+/// Where to stand if a leg has more time than the slowest walk needs.
+enum class Waiting { Nowhere, First, Last };
+
 /// Sets the speeds of `leg`, the layers between two places with times, so that they add up to its length.
-/// `waits_last` says at which end to stand if there is more time than the slowest walk needs.
-void lay_leg(std::span<Layer> leg, float length, bool waits_last, const Tables& tables) {
+void lay_leg(std::span<Layer> leg, float length, Waiting waiting, const Tables& tables) {
   const auto stands = [](const Layer& layer) { return layer.spanned && layer.speed == 0; };
   float spanned_metres = 0, free_seconds = 0;
   for (const Layer& layer : leg)
@@ -41,14 +43,14 @@ void lay_leg(std::span<Layer> leg, float length, bool waits_last, const Tables& 
   const float speed = free_seconds > 0 ? std::clamp((length - spanned_metres) / free_seconds, least,
                                                     std::max(tables.repertoire.top_speed, least))
                                        : 0;
-  const bool waits = tables.can_stand() && speed < 0.8f * tables.slowest_walk;
+  const bool waits = waiting != Waiting::Nowhere && tables.can_stand() && speed < 0.75f * tables.slowest_walk;
   // Starting and stopping take about a second between them.
   const float walking = length < kSamePlace ? 0 : speed * free_seconds / tables.repertoire.usual_speed + 1;
   int to_wait = waits ? static_cast<int>((free_seconds - walking) * kLibraryRate) : 0;
   const float walking_speed = to_wait > 0 ? speed * free_seconds / std::max(walking, 1.0f) : speed;
   float metres = 0;
   for (std::size_t index = 0; index < leg.size(); ++index) {
-    Layer& layer = leg[waits_last ? leg.size() - 1 - index : index];
+    Layer& layer = leg[waiting == Waiting::Last ? leg.size() - 1 - index : index];
     if (!layer.spanned) layer.speed = to_wait-- > 0 ? 0 : walking_speed;
     metres += layer.speed / kLibraryRate;
   }
@@ -77,8 +79,12 @@ void lay_legs(const Route& route, const Tables& tables, Timetable& table) {
     if (before != nullptr && last > first) {
       const auto leg = std::span(table.layers).subspan(first + 1, last - first);
       const bool stood_before = (leg[0].labels & 1 << kIdle) != 0;
+      const bool waits_last = stand_follows || (!stood_before && goal.along >= route.goals.back().along);
       lay_leg(leg, goal.along - before->along,
-              stand_follows || (!stood_before && goal.along >= route.goals.back().along), tables);
+              goal.paced   ? Waiting::Nowhere
+              : waits_last ? Waiting::Last
+                           : Waiting::First,
+              tables);
       for (Layer& layer : leg) {
         layer.due_along = goal.along;
         layer.stops_there = tables.can_stand() && (stand_follows || leg.back().speed == 0);
