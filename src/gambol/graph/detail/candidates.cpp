@@ -182,7 +182,7 @@ Candidates choose(const Shortlists& lists, float density) {
 Pace pace_of(const LibraryFrame& frame, float size) {
   const float speed = frame.speed / std::sqrt(size);
   if (frame.has(kIdle)) return Pace::Idle;
-  if (frame.has(kWalk)) return speed < 1.35f ? Pace::SlowWalk : Pace::FastWalk;
+  if (frame.has(kWalk) && speed > 0.6f) return speed < 1.35f ? Pace::SlowWalk : Pace::FastWalk;
   if (frame.has(kRun)) return speed < 3.3f ? Pace::Jog : Pace::Run;
   return Pace::Other;
 }

@@ -112,6 +112,7 @@ void Tables::make_reach() {
     add_arc(transition.from, transition.to, transition.settled(), transition_cost(transition));
 
   reach.resize(library.labels.size());
+  usual_reach_costs.resize(reach.size());
   for_each_in_parallel(reach.size(), [&](std::size_t label) {
     if (repertoire.labels[label].empty()) return;
     const bool action = (repertoire.actions >> label & 1) != 0;
@@ -127,6 +128,10 @@ void Tables::make_reach() {
     for (std::size_t frame = 0; frame < nodes.size(); ++frame)
       reach[label].push_back({std::min(cost.cost[frame], 2.0f), std::min(metres.cost[frame], 50.0f),
                               std::min(frames.cost[frame], 900.0f)});
+    std::vector<float> from_travel;
+    for (const int frame : starts)
+      if (nodes[frame].speed > 0.7f * repertoire.usual_speed) from_travel.push_back(reach[label][frame].cost);
+    usual_reach_costs[label] = percentile(from_travel, 0.5f);
   });
 }
 

@@ -55,7 +55,8 @@ class Tables {
   std::vector<int> starts;                ///< The graph's nodes.
   std::vector<std::vector<Reach>> reach;  ///< By label and frame. Empty for a label that can't be had.
   std::vector<float> label_speeds;
-  std::vector<float> peak_costs;  ///< By frame: what it costs to answer a constraint with this peak.
+  std::vector<float> usual_reach_costs;  ///< By label: from an ordinary frame of travel.
+  std::vector<float> peak_costs;         ///< By frame: what it costs to answer a constraint with this peak.
   Repertoire repertoire;
   float slowest_walk = 0;
 

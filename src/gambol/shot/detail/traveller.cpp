@@ -232,17 +232,22 @@ float Traveller::label_outlook(const State& state, const Node& node) const {
   const auto shortfall = [&](float needed, float left) {
     return exact ? std::abs(needed - left) : std::max(needed - left, 0.0f);
   };
-  cost += reach.cost;
+  // While the goal is far off, being near the label now is worth nothing: the way there must still be travelled.
+  float spare_seconds = 0;
   if (goal.at && !course_.leg(labelled).open) {
-    const float metres = reach.metres + node.speed * static_cast<float>(forced) / kLibraryRate;
-    cost += square(shortfall(metres, goal.along - state.along)) / course_.leg(labelled).length;
+    const float metres = reach.metres + node.speed * static_cast<float>(forced) / kLibraryRate,
+                left = goal.along - state.along;
+    cost += square(shortfall(metres, left)) / course_.leg(labelled).length;
+    spare_seconds = (left - metres) / std::max(layer_.speed, tables_.repertoire.usual_speed);
   }
   if (goal.time) {
-    const float off = shortfall(reach.frames + static_cast<float>(forced),
-                                static_cast<float>(timetable_.dues[labelled].layer - index_));
+    const float frames = reach.frames + static_cast<float>(forced),
+                left = static_cast<float>(timetable_.dues[labelled].layer - index_);
+    const float off = shortfall(frames, left);
     cost += 1e-3f * square(std::min<float>(off, kPeakSlack)) + (off > kPeakSlack ? 1 + kLateCost * off : 0);
+    if (!goal.at) spare_seconds = (left - frames) / kLibraryRate;
   }
-  return cost;
+  return cost + std::lerp(reach.cost, tables_.usual_reach_costs[goal.label], std::clamp(spare_seconds / 2, 0.0f, 1.0f));
 }
 
 float Traveller::outlook(const State& state) const {
