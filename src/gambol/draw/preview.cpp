@@ -127,7 +127,7 @@ Picture draw_preview(const Character& character, const PreviewOptions& options, 
   const int figures = static_cast<int>(cameras.moments()[0].anchors.size());
   // Poses on one spot would hide one another.
   if (cameras.roaming() < 0.8f * stage.studio().size) return sheet(figures > 4 ? 4 : 12);
-  return draw_overview(sitting, cameras, options.count.value_or(std::clamp(48 / figures, 2, 40)));
+  return draw_overview(sitting, cameras, options.count.value_or(figures == 1 ? 40 : std::max(26 / figures, 2)));
 }
 
 void save_preview(const Character& character, const std::filesystem::path& file, const PreviewOptions& options,

@@ -6,7 +6,7 @@
 
 namespace gambol::detail {
 
-/// A pinhole camera. In its own space x runs right, y down and z away.
+/// A pinhole camera whose x axis is level. In its own space x runs right, y down and z away.
 struct Camera {
   Vec3 eye = Vec3::Zero();
   Mat3 axes = Mat3::Identity();  ///< Rows: right, down, ahead.

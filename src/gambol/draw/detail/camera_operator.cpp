@@ -5,6 +5,7 @@ namespace {
 
 constexpr double kLooksPerSecond = 30;
 constexpr double kMostLooks = 1500;
+constexpr double kMostFigureLooks = 20000;
 constexpr float kTrackLag = 0.35f;  // Seconds over which the track is smoothed, on the ground and in height.
 constexpr float kCraneLag = 1.5f;
 
@@ -32,7 +33,10 @@ std::vector<Vec3> smooth_track(const std::vector<Vec3>& points, float step) {
 }  // namespace
 
 CameraOperator::CameraOperator(const Stage& stage, double from, double to, View view) : stage_(stage), view_(view) {
-  const int steps = static_cast<int>(std::min(std::ceil((to - from) * kLooksPerSecond), kMostLooks));
+  // A crowd is costly to look at, and moves smoothly as a whole.
+  const double most =
+      std::clamp(kMostFigureLooks / static_cast<double>(stage.moment(from).anchors.size()), 40.0, kMostLooks);
+  const int steps = static_cast<int>(std::min(std::ceil((to - from) * kLooksPerSecond), most));
   for (int step = 0; step <= steps; ++step)
     moments_.push_back(stage.moment(from + (to - from) * step / std::max(steps, 1)));
 
@@ -94,14 +98,13 @@ Camera CameraOperator::close_up(int width, int height, float margin) const {
 }
 
 Camera CameraOperator::overview(int width, int height, float margin) const {
-  // The path's long axis goes across the picture.
-  Vec2 mean = Vec2::Zero();
-  std::vector<Vec2> places;
-  for (const Stage::Moment& moment : moments_)
-    for (const Vec3& anchor : moment.anchors) mean += places.emplace_back(on_ground(anchor));
-  mean /= static_cast<float>(places.size());
+  // The line along which most of the travel lies goes across the picture, so that few poses hide others.
   Eigen::Matrix2f spread = Eigen::Matrix2f::Zero();
-  for (const Vec2& place : places) spread += (place - mean) * (place - mean).transpose();
+  for (std::size_t moment = 1; moment < moments_.size(); ++moment)
+    for (std::size_t figure = 0; figure < moments_[0].anchors.size(); ++figure) {
+      const Vec2 step = on_ground(moments_[moment].anchors[figure] - moments_[moment - 1].anchors[figure]);
+      spread += step * step.normalized().transpose();
+    }
   float heading = std::atan2(2 * spread(0, 1), spread(1, 1) - spread(0, 0)) / 2;
   if (direction_of(heading).dot(on_ground(moments_.back().anchors[0] - moments_[0].anchors[0])) < 0) heading += kPi;
 

@@ -48,16 +48,28 @@ void draw_axes(Picture& picture, const Camera& camera, float size) {
 /// Moments that are about a body's breadth apart on the ground, so that poses do not hide one another.
 std::vector<std::size_t> strobe(const Sitting& sitting, const std::vector<Stage::Moment>& moments, int count) {
   const auto apart = [&](std::size_t a, std::size_t b) {
-    float most = 0;
+    float sum = 0;
     for (std::size_t figure = 0; figure < moments[a].anchors.size(); ++figure)
-      most = std::max(most, (moments[a].anchors[figure] - moments[b].anchors[figure]).norm());
-    return most;
+      sum += (moments[a].anchors[figure] - moments[b].anchors[figure]).norm();
+    return sum / moments[a].anchors.size();
   };
   const std::size_t last = moments.size() - 1;
-  for (float spacing = (sitting.stage.has_figures() ? 0.48f : 0.9f) * sitting.stage.studio().size;; spacing *= 1.1f) {
+  const float size = sitting.stage.studio().size;
+  // The top of a jump, which should not fall between two poses.
+  const auto is_peak = [&](std::size_t moment) {
+    const auto height = [&](std::size_t at) { return moments[at].bounds.center().y(); };
+    return moments[moment].bounds.min().y() > sitting.stage.studio().floor + 0.12f * size &&
+           !sitting.stage.has_scenery() && height(moment) > height(moment - 1) && height(moment) >= height(moment + 1);
+  };
+  for (float spacing = (sitting.stage.has_figures() ? 0.48f : 0.9f) * size;; spacing *= 1.1f) {
     std::vector<std::size_t> chosen{0};
-    for (std::size_t moment = 1; moment < last; ++moment)
-      if (apart(moment, chosen.back()) >= spacing) chosen.push_back(moment);
+    for (std::size_t moment = 1; moment < last; ++moment) {
+      const float gap = apart(moment, chosen.back()) / spacing;
+      if (gap >= 1 || (gap >= 0.7f && is_peak(moment)))
+        chosen.push_back(moment);
+      else if (chosen.size() > 1 && is_peak(moment))
+        chosen.back() = moment;
+    }
     if (apart(last, chosen.back()) < 0.6f * spacing && chosen.size() > 1) chosen.pop_back();
     if (count > 1) chosen.push_back(last);
     if (std::ssize(chosen) <= count) return chosen;
@@ -141,7 +153,7 @@ Picture draw_overview(const Sitting& sitting, const CameraOperator& cameras, int
     stage.pose(moments[moment].time, Stage::Cast::Subject, surfaces);
     // Among many figures, paleness tells the earlier poses of each from its neighbours.
     for (std::size_t surface = first; surface < surfaces.size() && figures > 1; ++surface)
-      surfaces[surface].paleness = 0.5f * (1 - lateness(moment));
+      surfaces[surface].paleness = 0.35f * (1 - lateness(moment));
     for (std::size_t figure = 0; figure < figures; ++figure) {
       const Vec2 at = underfoot(moments[moment], figure);
       marks.disc(at.x(), at.y(), 1.4f * pen, mix(kEarly, kLate, lateness(moment)));

@@ -18,7 +18,7 @@ Vec3 blend(const Vec3& from, const Vec3& to, float fraction) { return from + fra
 /// How much of a pixel that spans `span` cells of a grid is covered by its lines, which are about a pixel thick.
 float grid_line(float at, float span) {
   const float distance = std::abs(at - static_cast<float>(std::lrint(at)));
-  return std::max(0.0f, 1 - distance / span) * std::clamp(1.2f - 6 * span, 0.0f, 1.0f);
+  return distance < span ? (1 - distance / span) * std::clamp(1.2f - 6 * span, 0.0f, 1.0f) : 0;
 }
 
 /// What is nearest at one sample.
@@ -26,6 +26,39 @@ struct Sample {
   float nearness = 0;  ///< 1 / depth.
   int surface = -1;
   int facet = 0;
+};
+
+/// The samples of some rows of pixels, as far across as any surface reaches.
+struct Band {
+  int top = 0;
+  int bottom = 0;
+  int left = 0;
+  int width = 0;
+  std::vector<Sample> samples;
+
+  [[nodiscard]] Sample& at(int x, int y) { return samples[(y - top) * width + x - left]; }
+};
+
+/// The floor along one row of pixels. The camera never rolls, so all of it is at one depth.
+struct FloorRow {
+  float haze = 1;
+  float per_cell = 1;
+  Vec2 start;        ///< Under the first pixel.
+  Vec2 step;         ///< To the next on the right.
+  Vec2 down;         ///< From the first pixel to the one below it.
+  Vec2 down_change;  ///< With each step.
+
+  FloorRow(const Camera& camera, const Studio& studio, int y) {
+    const Vec3 ray = camera.axes.transpose() * camera.ray(0.5f, y + 0.5f), right = camera.axes.row(0),
+               below = camera.axes.row(1);
+    const float depth = (studio.floor - camera.eye.y()) / ray.y(), pixel = depth / camera.focal;
+    if (depth > 0) haze = smoothstep((depth / camera.distance - 1.1f) / 1.3f);
+    per_cell = 1 / studio.grid;
+    start = on_ground(camera.eye + depth * ray);
+    step = pixel * on_ground(right);
+    down = pixel * on_ground(below - ray * (below.y() / ray.y()));
+    down_change = step * (-below.y() / ray.y() / camera.focal);
+  }
 };
 
 /// Fills a band of samples with what is nearest, then shades each facet once for each pixel that it is seen in.
@@ -47,15 +80,33 @@ class Renderer {
   }
 
   void draw_band(int top, Picture& picture) const {
-    const int bottom = std::min(top + kBandRows, camera_.height), stride = camera_.width * kSamples;
-    std::vector<Sample> samples(static_cast<std::size_t>(stride) * (bottom - top) * kSamples);
-    for (int surface = 0; surface < std::ssize(surfaces_); ++surface)
-      fill(surface, top * kSamples, bottom * kSamples, samples);
-    for (int y = top; y < bottom; ++y)
+    const int bottom = std::min(top + kBandRows, camera_.height);
+    Band band{.top = top * kSamples, .bottom = bottom * kSamples};
+    const Box whole(Vec3(0, band.top, 0), Vec3(camera_.width * kSamples, band.bottom, 0));
+    std::vector<int> seen;
+    Box used;
+    for (int surface = 0; surface < std::ssize(surfaces_); ++surface) {
+      const Box part = projections_[surface].cut ? whole : projections_[surface].extent.intersection(whole);
+      if (part.isEmpty()) continue;
+      seen.push_back(surface);
+      used.extend(part);
+    }
+    const int left = seen.empty() ? 0 : static_cast<int>(used.min().x()) / kSamples;
+    const int right = seen.empty() ? 0 : std::min(static_cast<int>(used.max().x()) / kSamples + 1, camera_.width);
+    band.left = left * kSamples;
+    band.width = (right - left) * kSamples;
+    band.samples.resize(static_cast<std::size_t>(band.width) * (band.bottom - band.top));
+    for (const int surface : seen) fill(surface, band);
+
+    for (int y = top; y < bottom; ++y) {
+      const FloorRow row(camera_, studio_, y);
       for (int x = 0; x < camera_.width; ++x) {
-        const Vec3 colour = resolve(x, y, &samples[((y - top) * stride + x) * kSamples], stride);
+        const Vec3 colour = x >= left && x < right
+                                ? resolve(row, x, y, &band.at(x * kSamples, y * kSamples), band.width)
+                                : shade_floor(row, x, y);
         picture.set(x, y, {srgb_from_linear(colour.x()), srgb_from_linear(colour.y()), srgb_from_linear(colour.z())});
       }
+    }
   }
 
  private:
@@ -99,27 +150,27 @@ class Renderer {
     projection.cut &= any_seen;
   }
 
-  void fill(int index, int top, int bottom, std::vector<Sample>& samples) const {
-    const int stride = camera_.width * kSamples;
+  void fill(int index, Band& band) const {
+    const int end = band.left + band.width, top = band.top, bottom = band.bottom;
     const Projection& projection = projections_[index];
-    if (!projection.cut && !projection.extent.intersects(Box(Vec3(0, top, -1), Vec3(stride, bottom, 1)))) return;
     const Surface& surface = *surfaces_[index];
     for (int number = 0; number < std::ssize(surface.model->facets); ++number) {
       const Model::Facet& facet = surface.model->facets[number];
       const auto visit = [&](int x, int y, float nearness) {
-        Sample& sample = samples[(y - top) * stride + x];
+        if (x < band.left) return;
+        Sample& sample = band.at(x, y);
         if (nearness > sample.nearness && is_solid(surface, facet, x, y)) sample = {nearness, index, number};
       };
       const GridPoint &a = projection.points[facet.vertices[0]], &b = projection.points[facet.vertices[1]],
                       &c = projection.points[facet.vertices[2]];
       if (a.depth > 0 && b.depth > 0 && c.depth > 0) {
         if (std::max({a.y, b.y, c.y}) >= top && std::min({a.y, b.y, c.y}) <= bottom)
-          rasterise(a, b, c, stride, top, bottom, visit);
+          rasterise(a, b, c, end, top, bottom, visit);
         continue;
       }
       const std::vector<GridPoint> outline = clipped(surface, facet);
       for (std::size_t last = 2; last < outline.size(); ++last)
-        rasterise(outline[0], outline[last - 1], outline[last], stride, top, bottom, visit);
+        rasterise(outline[0], outline[last - 1], outline[last], end, top, bottom, visit);
     }
   }
 
@@ -227,30 +278,27 @@ class Renderer {
     return blend(colour, sunk ? floor_colour() : backdrop(), sunk ? 0.55f : surface.paleness);
   }
 
-  [[nodiscard]] Vec3 shade_floor(int x, int y) const {
-    const Vec3 ray = camera_.axes.transpose() * camera_.ray(x + 0.5f, y + 0.5f);
-    const float depth = (studio_.floor - camera_.eye.y()) / ray.y();
-    const float haze = smoothstep((depth / camera_.distance - 1.1f) / 1.3f);
-    if (!(depth > 0 && haze < 1)) return marked(backdrop(), x, y);
-    const Vec3 point = camera_.eye + depth * ray;
-    // How far the point moves, in cells, for a pixel right and a pixel down.
-    const auto step = [&](int axis) {
-      const Vec3 change = camera_.axes.row(axis);
-      return on_ground(change - ray * (change.y() / ray.y())).cwiseAbs2().eval();
-    };
-    const Vec2 span = (step(0) + step(1)).cwiseSqrt() * (depth / camera_.focal / studio_.grid);
-    const Vec2 cell = on_ground(point) / studio_.grid;
-    const auto lines = [&](float parts) {
-      return std::max(grid_line(parts * cell.x(), parts * span.x()), grid_line(parts * cell.y(), parts * span.y()));
-    };
-    const float ink = std::max(0.36f * lines(1), 0.14f * lines(5));
+  [[nodiscard]] Vec3 shade_floor(const FloorRow& row, int x, int y) const {
+    if (row.haze >= 1) return marked(backdrop(), x, y);
+    const float along = static_cast<float>(x);
+    const Vec3 point(row.start.x() + along * row.step.x(), studio_.floor, row.start.y() + along * row.step.y());
+    float ink = 0;
+    for (const int axis : {0, 1}) {
+      const float down = row.down[axis] + along * row.down_change[axis];
+      const float span = std::sqrt(square(row.step[axis]) + square(down)) * row.per_cell,
+                  cell = point[2 * axis] * row.per_cell;
+      ink = std::max({ink, 0.36f * grid_line(cell, span), 0.14f * grid_line(5 * cell, 5 * span)});
+    }
     const float light = (1 - ink) * (1 - 0.3f * sun_.cover_at(point, 0)) * (1 - 0.8f * contact_.value_at(point));
-    return marked(blend(floor_colour() * light, backdrop(), haze), x, y);
+    return marked(floor_colour() * (light * (1 - row.haze)) + backdrop() * row.haze, x, y);
   }
 
-  [[nodiscard]] Vec3 resolve(int x, int y, const Sample* first, int stride) const {
+  [[nodiscard]] Vec3 resolve(const FloorRow& row, int x, int y, const Sample* first, int stride) const {
     constexpr int kCount = kSamples * kSamples;
     const auto sample = [&](int index) -> const Sample& { return first[index / kSamples * stride + index % kSamples]; };
+    bool bare = true;
+    for (int index = 0; index < kCount; ++index) bare &= sample(index).surface < 0;
+    if (bare) return shade_floor(row, x, y);
     Vec3 sum = Vec3::Zero();
     std::array<bool, kCount> done{};
     for (int turn = 0; turn < kCount; ++turn) {
@@ -264,7 +312,7 @@ class Renderer {
           ++alike;
         }
       sum += static_cast<float>(alike) *
-             (own.surface < 0 ? shade_floor(x, y)
+             (own.surface < 0 ? shade_floor(row, x, y)
                               : shade(own, x * kSamples + index % kSamples, y * kSamples + index / kSamples));
       if (alike == kCount) break;
     }

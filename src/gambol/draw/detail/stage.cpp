@@ -10,6 +10,20 @@ namespace {
 
 constexpr float kStaturePerLeg = 2.05f;
 
+constexpr std::size_t kMostOutline = 2000;
+
+/// The points that are furthest out in a fan of directions. They frame a crowd nearly as its millions would.
+std::vector<Vec3> outermost(const std::vector<Vec3>& points) {
+  constexpr int kHeadings = 16;
+  std::vector<Vec3> kept;
+  for (int heading = 0; heading < kHeadings; ++heading)
+    for (const float rise : {-3.0f, 0.0f, 3.0f}) {
+      const Vec3 direction = from_ground(direction_of(2 * kPi * heading / kHeadings), rise);
+      kept.push_back(std::ranges::max(points, {}, [&](const Vec3& point) { return point.dot(direction); }));
+    }
+  return kept;
+}
+
 /// Marks all that hangs from a marked joint.
 void spread_down(const Skeleton& skeleton, std::vector<bool>& marked) {
   for (int joint = 0; joint < skeleton.size(); ++joint)
@@ -41,32 +55,41 @@ Stage::Stage(const Character& character, const Clip* clip, std::string_view foll
     sort_parts(moving);
   }
 
-  // Bones stand in for a figure that wears no mesh, and for everything where no mesh is to be seen.
-  std::vector<bool> bare(skeleton.size(), hulls_.empty() && other_parts_.empty()), dressed(skeleton.size());
-  for (const auto* parts : {&subject_parts_, &other_parts_})
-    for (const Part* part : *parts)
-      for (int joint : carriers(character, *part))
-        for (; joint >= 0 && !dressed[joint]; joint = skeleton.parent(joint)) dressed[joint] = true;
   const std::vector<Body> bodies = find_bodies(skeleton);
-  for (const Body& body : bodies) {
-    if (!dressed[body.hips]) bare[body.hips] = true;
+  for (const Body& body : bodies)
     if (followed_[body.hips]) bodies_.push_back(body);
-  }
-  spread_down(skeleton, bare);
-  // Nodes above the hips only place the figure.
-  for (const Body& body : bodies)
-    for (int joint = skeleton.parent(body.hips); joint >= 0; joint = skeleton.parent(joint)) bare[joint] = false;
-  add_bones(bare);
-  for (const Body& body : bodies)
-    for (Bone& bone : bones_)
-      for (const int side : {kLeft, kRight})
-        for (const int limb : {body.legs[side].upper, body.arms[side].upper})
-          if (bone.side < 0 && limb >= 0 && bone.joint >= limb && skeleton.is_below(bone.joint, limb)) bone.side = side;
-
+  add_bones(bare_joints(bodies, moving), bodies);
   if (hulls_.empty() && !follow.empty()) hulls_.push_back({skeleton.require(follow), Box(Vec3::Zero())});
   if (hulls_.empty()) throw Error("there is nothing to draw", "give a file with joints or meshes");
   find_anchors(moving);
   set_studio();
+  if (follow.empty() && bodies.empty()) add_near_scenery();
+  // One limb of a mesh may be followed. The floor was placed by the whole.
+  const auto unfollowed = [&](const Hull& hull) { return hull.joint >= 0 && !followed_[hull.joint]; };
+  if (!std::ranges::all_of(hulls_, unfollowed)) std::erase_if(hulls_, unfollowed);
+}
+
+/// Bones stand in for a figure that wears no mesh, and for all that moves where no mesh does.
+std::vector<bool> Stage::bare_joints(const std::vector<Body>& bodies, const std::vector<bool>& moving) const {
+  const Skeleton& skeleton = character_.skeleton;
+  std::vector<bool> bare(skeleton.size()), dressed(skeleton.size());
+  if (subject_parts_.empty() && other_parts_.empty()) {
+    if (bodies.empty()) bare = std::ranges::count(moving, true) > 0 ? moving : std::vector<bool>(skeleton.size(), true);
+    // Beside a figure, a lone node is a camera or a light.
+    for (int joint = 0; joint < skeleton.size(); ++joint)
+      if (moving[joint] && !skeleton.children(joint).empty()) bare[joint] = true;
+  }
+  for (const auto* parts : {&subject_parts_, &other_parts_})
+    for (const Part* part : *parts)
+      for (int joint : carriers(character_, *part))
+        for (; joint >= 0 && !dressed[joint]; joint = skeleton.parent(joint)) dressed[joint] = true;
+  for (const Body& body : bodies)
+    if (!dressed[body.hips]) bare[body.hips] = true;
+  spread_down(skeleton, bare);
+  // Nodes above the hips only place the figure.
+  for (const Body& body : bodies)
+    for (int joint = skeleton.parent(body.hips); joint >= 0; joint = skeleton.parent(joint)) bare[joint] = false;
+  return bare;
 }
 
 Pose Stage::local_pose(double time) const {
@@ -147,11 +170,17 @@ void Stage::add_hulls(const Part& part) {
   for (const auto& [joint, box] : boxes) hulls_.push_back({joint, box});
 }
 
-void Stage::add_bones(const std::vector<bool>& wanted) {
+void Stage::add_bones(const std::vector<bool>& wanted, const std::vector<Body>& bodies) {
   const Skeleton& skeleton = character_.skeleton;
+  std::vector<int> limb_sides(skeleton.size(), -1);
+  for (const Body& body : bodies)
+    for (const int side : {kLeft, kRight})
+      for (const int limb : {body.legs[side].upper, body.arms[side].upper})
+        if (limb >= 0) limb_sides[limb] = side;
   for (int joint = 0; joint < skeleton.size(); ++joint) {
+    if (limb_sides[joint] < 0 && skeleton.parent(joint) >= 0) limb_sides[joint] = limb_sides[skeleton.parent(joint)];
     if (!wanted[joint]) continue;
-    const int side = parse_joint_name(skeleton[joint].name).side;
+    const int side = limb_sides[joint] >= 0 ? limb_sides[joint] : parse_joint_name(skeleton[joint].name).side;
     for (const int child : skeleton.children(joint)) bones_.push_back({joint, child, side});
     if (skeleton.children(joint).empty()) bones_.push_back({joint, -1, side});
     if (followed_[joint])
@@ -194,14 +223,24 @@ void Stage::set_studio() {
              .paints = paints_};
 }
 
+/// Still things of the subject's own order of size belong to it, and are kept in view. A landscape is not.
+void Stage::add_near_scenery() {
+  Box all = moment(0).bounds;
+  for (const Surface& surface : scenery_) all.extend(surface.bounds);
+  if (all.sizes().maxCoeff() > 10 * studio_.size) return;
+  for (const Surface& surface : scenery_)
+    if (!surface.bounds.isEmpty()) hulls_.push_back({-1, surface.bounds});
+}
+
 Stage::Moment Stage::moment(double time) const {
   const Pose pose = local_pose(time);
   const std::vector<Affine> world = world_matrices(character_.skeleton, pose);
   Moment moment{.time = time, .facing = Vec2::Zero()};
   for (const auto& [joint, box] : hulls_)
     for (int corner = 0; corner < 8; ++corner) {
-      const Vec3 point = world[joint] * box.corner(static_cast<Box::CornerType>(corner));
-      if (!(point.norm() < 1e12f))
+      Vec3 point = box.corner(static_cast<Box::CornerType>(corner));
+      if (joint >= 0) point = world[joint] * point;
+      if (joint >= 0 && !(point.norm() < 1e12f))
         throw Error(
             "joint " + character_.skeleton[joint].name + " is too far away to draw at " + std::to_string(time) + " s",
             "check its keys and the file's unit");
@@ -210,12 +249,7 @@ Stage::Moment Stage::moment(double time) const {
   for (const int joint : anchors_) moment.anchors.emplace_back(world[joint].translation());
   if (anchors_.empty()) moment.anchors.emplace_back(moment.bounds.center());
   for (const Body& body : bodies_) moment.facing += direction_of(facing(character_.skeleton, body, pose));
-  // A crowd is framed by its box: its points would run to millions.
-  if (moment.outline.size() > 2000) {
-    moment.outline = std::vector<Vec3>(8);
-    for (int corner = 0; corner < 8; ++corner)
-      moment.outline[corner] = moment.bounds.corner(static_cast<Box::CornerType>(corner));
-  }
+  if (moment.outline.size() > kMostOutline) moment.outline = outermost(moment.outline);
   return moment;
 }
 

@@ -42,7 +42,7 @@ class Stage {
   [[nodiscard]] bool has_figures() const { return !bodies_.empty(); }
 
  private:
-  /// A box that moves with a joint.
+  /// A box that moves with a joint, or stands still for joint -1.
   struct Hull {
     int joint;
     Box box;
@@ -58,9 +58,11 @@ class Stage {
   void mix_paints(const Monitor& monitor);
   void sort_parts(const std::vector<bool>& moving);
   void add_hulls(const Part& part);
-  void add_bones(const std::vector<bool>& wanted);
+  [[nodiscard]] std::vector<bool> bare_joints(const std::vector<Body>& bodies, const std::vector<bool>& moving) const;
+  void add_bones(const std::vector<bool>& wanted, const std::vector<Body>& bodies);
   void find_anchors(const std::vector<bool>& moving);
   void set_studio();
+  void add_near_scenery();
   void pose_bones(std::span<const Affine> world, Cast cast, std::vector<Surface>& surfaces) const;
 
   const Character& character_;

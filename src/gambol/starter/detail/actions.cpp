@@ -39,8 +39,9 @@ void key_breaths(Score& score, float from, float to) {
 
 /// A long low step to gather, the flight, and a landing that gives at the knee.
 void leap(Score& score, float speed, float flight, Gait gather) {
-  gather.strike.knee = 22;
-  gather.strike.loaded_knee = 58;
+  gather.strike.knee = 28;
+  gather.swing.clearance += 0.02f;
+  gather.strike.loaded_knee = 68;
   gather.strike.loading = 0.13f;
   gather.lean += 7;
   score.step(gather);
@@ -50,14 +51,14 @@ void leap(Score& score, float speed, float flight, Gait gather) {
   air.period = contact + flight;
   air.overlap = -flight;
   air.length = 0.94f * speed * air.period;
-  air.push = {.angle = 58, .duration = 0.13f, .balance = 0.13f, .knee = 14};
+  air.push = {.angle = 58, .duration = 0.13f, .balance = 0.13f, .knee = 32};
   // The leading knee drives up and then reaches out, while the other leg trails until the landing.
   air.swing = {
-      .point = 10,
+      .point = 18,
       .clearance = 0.04f,
       .keys = {
-          {0.23f, -3 - 4 * speed, 112}, {0.44f, 26, 104}, {0.68f, 28 + 5 * speed, 56}, {0.86f, 20 + 4 * speed, 24}}};
-  air.strike = {.angle = -14, .duration = 0.08f, .balance = 0.07f, .knee = 18, .loaded_knee = 58, .loading = 0.14f};
+          {0.23f, -3 - 4 * speed, 112}, {0.44f, 26, 104}, {0.68f, 28 + 5 * speed, 56}, {0.86f, 20 + 4 * speed, 28}}};
+  air.strike = {.angle = -20, .duration = 0.1f, .balance = 0.07f, .knee = 33, .loaded_knee = 62, .loading = 0.14f};
   air.hip_turn = 8;
   air.arm = {2, 54};
   air.elbow = {68, 10};
@@ -74,7 +75,7 @@ void leap(Score& score, float speed, float flight, Gait gather) {
     own.elbow.key(take_off + 0.1f, air.elbow.at(phase) + 10).key(landing - 0.05f, air.elbow.at(phase) - 14);
     own.arm_spread.key(take_off + 0.1f, 18).key(landing - 0.1f, 30);
   }
-  score.channels.lean.key(take_off + 0.08f, 4).key(landing - 0.1f, 8).key(landing + 0.17f, 19);
+  score.channels.lean.key(before + 0.1f, gather.lean + 2).key(take_off + 0.2f, 5).key(landing + 0.26f, 19);
   score.channels.gaze_down.key(take_off, -2).key(landing - 0.1f, 10);
 
   Gait recover = running(0.92f * speed);
@@ -86,7 +87,7 @@ void leap(Score& score, float speed, float flight, Gait gather) {
   const float trail = -22 - 6 * speed;
   recover.swing = {.point = 20,
                    .clearance = 0.04f,
-                   .keys = {{0.17f, trail + 3, 32}, {0.42f, trail, 84}, {0.66f, 0.4f * trail, 114}, {0.88f, 14, 62}}};
+                   .keys = {{0.17f, trail + 3, 37}, {0.42f, trail, 84}, {0.66f, 0.4f * trail, 114}, {0.86f, 16, 70}}};
   recover.strike.knee = 28;
   recover.lean = 15;
   recover.elbow.mean = 0.8f * recover.elbow.mean;
@@ -128,11 +129,11 @@ void jump(Score& score) {
                 .overlap = -kFlight,
                 .push = {.angle = 42, .duration = 0.13f, .balance = 0.08f},
                 .swing = {.point = 30, .keys = {{0.2f, -1, 17}, {0.55f, -3, 50}}},
-                .strike = {.angle = -26, .duration = 0.1f, .balance = 0.08f}});
+                .strike = {.angle = -26, .duration = 0.1f, .balance = 0.08f, .knee = 27}});
   Channels& channels = score.channels;
   for (Channels::Side& side : channels.sides) {
     side.knee.key(crouch, 92).key(take_off - 0.1f, 62).key(take_off, 12);
-    side.knee.key(landing, 22).key(landing + 0.19f, 80).key(landing + 0.7f, 14);
+    side.knee.key(landing, 27).key(landing + 0.19f, 80).key(landing + 0.7f, 14);
   }
   channels.lean.key(crouch - 0.03f, 38).key(take_off + 0.03f, 2).key(landing - 0.08f, 6).key(landing + 0.24f, 27);
   channels.shift_ahead.key(crouch, -0.2f).key(take_off - 0.05f, 0).key(landing, -0.03f).key(landing + 0.24f, -0.17f);
@@ -151,7 +152,7 @@ void leap_from_walk(Score& score, float speed) {
 void leap_from_run(Score& score, float speed) {
   Gait gather = running(speed);
   gather.overlap = -0.1f;
-  leap(score, speed, 0.5667f, gather);
+  leap(score, speed, 0.5333f, gather);
   score.step(running(0.92f * speed));
 }
 

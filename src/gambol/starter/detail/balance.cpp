@@ -20,6 +20,7 @@ struct Support {
   std::array<Vec3, 2> ankle;
   std::array<float, 2> straightest{};  ///< The least that each knee may be bent.
   Vec2 centre = Vec2::Zero();          ///< Of pressure.
+  float force = 0;                     ///< Upwards, in body weights.
 
   [[nodiscard]] bool flying() const { return load[kLeft] + load[kRight] == 0; }
 };
@@ -36,12 +37,30 @@ void add_footfall(const Footfall& footfall, int side, std::span<Support> support
     Support& support = supports[tick];
     support.load[side] = 1e-3f + smoothstep(since / handover) * smoothstep(until / handover);
     support.ankle[side] = planted_foot(footfall, tick).ankle;
-    const float leaving = std::min(footfall.push.knee, 18.0f) * (1 - 5 * until);
+    const float leaving = (footfall.push.tiptoe > 0 ? 18 : footfall.push.knee) * (1 - 5 * until);
     support.straightest[side] =
         radians(tick == footfall.down ? footfall.strike.knee : std::max(leaving, kStraightestKnee));
     // Pressure runs towards the big toe, not along the splayed foot.
     const Vec2 along = direction_of(footfall.heading - outwards(side) * radians(8));
     support.centre += support.load[side] * (footfall.place + ahead * along);
+  }
+}
+
+/// The feet make up for a flight by pressing harder just before and just after it.
+void add_forces(std::span<Support> supports) {
+  constexpr int kPress = 12;  // Ticks.
+  int flown = 0;
+  for (int tick = 0; tick < std::ssize(supports); ++tick) {
+    if (supports[tick].flying()) {
+      ++flown;
+      continue;
+    }
+    supports[tick].force += 1;
+    for (int away = 0; flown > 0 && away < kPress; ++away)
+      for (const int pressed : {tick + away, tick - flown - 1 - away})
+        if (!supports[pressed].flying())
+          supports[pressed].force += flown * square(std::sin(kPi * (away + 0.5f) / kPress)) / kPress;
+    flown = 0;
   }
 }
 
@@ -58,6 +77,7 @@ std::vector<Support> find_supports(const Score& score, std::span<const Pelvis> p
         support.centre / total +
         turned({score.channels.shift_left.at(time), score.channels.shift_ahead.at(time)}, pelvis[tick].heading);
   }
+  add_forces(supports);
   return supports;
 }
 
@@ -83,15 +103,14 @@ Vec3 acceleration(std::span<const Pelvis> pelvis, int tick) {
          static_cast<float>(kTickSquared);
 }
 
-/// The ground pushes along the line from the centre of pressure to the body, as hard as the body's height demands.
+/// The ground pushes along the line from the centre of pressure to the body.
 void find_ground_path(std::span<const Support> supports, std::span<Pelvis> pelvis) {
   const int last = static_cast<int>(pelvis.size()) - 1;
   for (const int axis : {0, 1}) {
     SignalFit fit(last + 1);
     for (const int end : {0, last}) fit.wish(end, {1}, supports[end].centre[axis], 1);
     for (int tick = 1; tick < last; ++tick) {
-      const double force = supports[tick].flying() ? 0 : std::max(kGravity + acceleration(pelvis, tick).y(), 0.0);
-      const double pull = force / kPendulum * kTickSquared;
+      const double pull = supports[tick].force * kGravity / kPendulum * kTickSquared;
       // The hips lean out less far than the centre of mass: the trunk and the ankles do the rest.
       const Vec2 help = turned(pelvis[tick].tilt.cwiseProduct(Vec2(0.3f, 0.6f)), pelvis[tick].heading) * kPendulum;
       fit.wish(tick - 1, {1, -2 - pull, 1}, -pull * (supports[tick].centre[axis] - help[axis]), 1);
@@ -136,18 +155,18 @@ void find_height(const Channels& channels, std::span<const Support> supports, st
       ceiling[tick] = std::min(ceiling[tick], height(supports[tick].straightest[side]));
     }
   }
-  // Press the curve down wherever it most outreaches a leg, until it nowhere does.
-  std::vector<double> heights;
-  bool pressed = true;
-  for (int round = 0; round < 20 && pressed; ++round) {
-    heights = fit.solve();
-    pressed = false;
-    const auto excess = [&](int tick) { return heights[tick] - ceiling[tick]; };
-    for (int tick = 1; tick + 1 < count; ++tick)
-      if (excess(tick) > 2e-4 && excess(tick) >= std::max(excess(tick - 1), excess(tick + 1))) {
-        fit.wish(tick, {1}, ceiling[tick], kFirm);
-        pressed = true;
-      }
+  // Press the curve down where it outreaches a leg, and let go where it no longer would, until that settles.
+  std::vector<double> heights = fit.solve();
+  std::vector<int> pressed;
+  for (int round = 0; round < 30; ++round) {
+    std::vector<int> over;
+    for (int tick = 0; tick < count; ++tick)
+      if (heights[tick] > ceiling[tick]) over.push_back(tick);
+    if (over == pressed) break;
+    pressed = std::move(over);
+    SignalFit held = fit;
+    for (const int tick : pressed) held.wish(tick, {1}, ceiling[tick], kFirm);
+    heights = held.solve();
   }
   for (int tick = 0; tick < count; ++tick) pelvis[tick].position.y() = static_cast<float>(heights[tick]);
 }
@@ -161,13 +180,13 @@ std::vector<Pelvis> carry_pelvis(const Score& score) {
   std::vector<Pelvis> pelvis(score.ticks());
   for (int tick = 0; tick < score.ticks(); ++tick) pelvis[tick].heading = headings[tick];
 
-  // Path and height each depend on the other, weakly enough for three rounds.
+  // The path gives the lean, which then moves the path a little.
   const std::vector<Support> supports = find_supports(score, pelvis);
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < 2; ++round) {
     find_ground_path(supports, pelvis);
     turn_pelvis(score.channels, pelvis);
-    find_height(score.channels, supports, pelvis);
   }
+  find_height(score.channels, supports, pelvis);
   return pelvis;
 }
 

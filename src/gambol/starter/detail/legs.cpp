@@ -32,7 +32,7 @@ void clear_floor(Foot& foot, float clearance, float u) {
   const float sine = std::sin(foot.pitch), cosine = std::cos(foot.pitch);
   const float heel = foot.ankle.y() - kHeelBack * sine - kAnkleHeight * cosine;
   const float ball = foot.ankle.y() + kBallAhead * sine - (kAnkleHeight - kBallHeight) * cosine - kBallHeight;
-  const float wanted = clearance * smoothstep(u / 0.15f) * smoothstep((1 - u) / 0.3f);
+  const float wanted = clearance * smoothstep(u / 0.13f) * smoothstep((1 - u) / 0.3f);
   const float lift = soft_ramp(wanted - std::min(heel, ball), wanted);
   foot.ankle.y() += lift;
   const float tip_reach = std::hypot(kToeLength, kBallHeight);
@@ -59,8 +59,9 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
   const float fullness = std::min(1.0f, 240 * duration / swing.fold), folded = swing.fold_at * duration;
   // The knee straightens just before the strike, and is already giving way when it comes.
   constexpr float kGiving = 0.035f;
-  const float giving =
-      std::clamp(arriving(&LegShape::knee), 0.0f, 2 * std::clamp(last.knee - kStraightest, 0.0f, radians(6)) / kGiving);
+  const float giving = std::clamp(
+      arriving(&LegShape::knee), 0.0f,
+      2 * std::clamp(last.knee - kStraightest, 0.0f, std::max(radians(6), 0.55f * last.knee - radians(5))) / kGiving);
   const float bending = std::max(leaving(&LegShape::knee), -6 * std::max(first.knee - kStraightest, 0.0f) / folded);
   Spline knee;
   knee.key(0, first.knee, bending);
@@ -97,7 +98,9 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
 
 Foot planted_foot(const Footfall& footfall, int tick) {
   const float rocked = std::min(time_of(tick - footfall.down) / footfall.strike.duration, 1.0f);
-  const float risen = std::max(1 - time_of(footfall.up - tick) / footfall.push.duration, 0.0f);
+  const float rising =
+      std::min(footfall.push.duration, time_of(footfall.up - footfall.down) - footfall.strike.duration);
+  const float risen = std::max(1 - time_of(footfall.up - tick) / rising, 0.0f);
   const float pitch =
       radians(footfall.strike.angle * std::pow(1 - rocked, 1.7f) - footfall.push.angle * std::pow(risen, 2.3f));
   Foot foot{.heading = footfall.heading, .pitch = pitch, .toe_bend = std::max(-pitch, 0.0f)};

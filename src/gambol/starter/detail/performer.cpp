@@ -34,7 +34,7 @@ void pose_upper_body(const Channels& channels, std::span<const Pelvis> pelvis, i
   const float chest_turn = radians(channels.chest_turn.at(time));
   // The trunk nods a moment after the hips stop falling.
   const auto height = [&](int ticks_ago) { return pelvis[tick - ticks_ago].position.y(); };
-  const float nod = radians(2) * std::tanh(30 * (height(8) - 2 * height(4) + height(0)));
+  const float nod = radians(1.2f) * std::tanh(10 * (height(12) - 2 * height(6) + height(0)));
   const float lean = hips.lean + nod;
   const float bank = -0.8f * hips.tilt.x() - 0.35f * radians(channels.hip_roll.at(time));
 

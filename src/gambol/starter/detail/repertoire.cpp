@@ -81,8 +81,10 @@ std::vector<Piece> repertoire() {
   all.add_travel("walk", kWalk, kWalk, {});
   all.add_travel("walk_slow", kSlow, kSlow, {});
   all.add_travel("walk_brisk", kBrisk, kBrisk, {});
-  all.add_travel("walk_speed_up", kSlow, kBrisk, {{1.15f}, {kWalk}, {kWalk}, {kWalk}, {kWalk}, {1.55f}});
-  all.add_travel("walk_slow_down", kBrisk, kSlow, {{1.55f}, {kWalk}, {kWalk}, {kWalk}, {kWalk}, {1.15f}});
+  all.add_travel("slow_to_walk", kSlow, kWalk, {{1.15f}});
+  all.add_travel("walk_to_slow", kWalk, kSlow, {{1.15f}});
+  all.add_travel("walk_to_brisk", kWalk, kBrisk, {{1.55f}});
+  all.add_travel("brisk_to_walk", kBrisk, kWalk, {{1.55f}});
   all.add_travel("walk_start", kStand, kWalk, {{0.85f}, {1.15f}});
   all.add_travel("walk_stop", kWalk, kStand, {{1.15f}, {0.8f}, {0}});
   all.add_turns("walk_curve", kWalk, kWalk, repeated(6, {kWalk, 10}), false);
@@ -93,16 +95,16 @@ std::vector<Piece> repertoire() {
   all.add_turns("turn", kStand, kStand, {{0, 55}, {0, 35}, {0}});
   all.add_turns("turn", kStand, kStand, {{0, 62}, {0, 34}, {0, 58}, {0, 26}, {0}});
 
-  all.add_travel("jog", kJog, kJog, repeated(2, {kJog}));
-  all.add_travel("run", kRun, kRun, repeated(2, {kRun}));
-  all.add_travel("run_speed_up", kJog, kRun, {{3}, {3.3f}, {3.6f}});
-  all.add_travel("run_slow_down", kRun, kJog, {{3.6f}, {3.3f}, {3}});
+  all.add_travel("jog", kJog, kJog, {});
+  all.add_travel("run", kRun, kRun, {});
+  all.add_travel("jog_to_run", kJog, kRun, {{3}, {3.3f}, {3.6f}});
+  all.add_travel("run_to_jog", kRun, kJog, {{3.6f}, {3.3f}, {3}});
   all.add("walk_to_run", kWalk, kJog,
           [](Score& score) { travel(score.step(hurrying(1.6f)), {{1.9f}, {2.2f}, {2.5f}}); });
   all.add_travel("run_to_walk", kJog, kWalk, {{2.35f}, {1.95f}, {1.55f}});
   all.add("run_start", kStand, kRun,
           [](Score& score) { travel(score.step(hurrying(1.15f)), {{1.8f}, {2.4f}, {2.9f}, {3.3f}, {3.6f}}); });
-  all.add_travel("run_stop", kRun, kStand, {{3.4f}, {2.8f}, {2.1f}, {1.3f}, {0.6f}, {0}});
+  all.add_travel("run_stop", kRun, kStand, {{3.5f}, {3}, {2.5f}, {1.9f}, {1.2f}, {0.6f}, {0}});
   all.add_turns("jog_curve", kJog, kJog, repeated(6, {kJog, 9}), false);
   all.add_turns("jog_turn", kJog, kJog, {{2.5f, 18}, {2.3f, 26}, {2.3f, 28}, {2.5f, 18}});
   all.add_turns("run_curve", kRun, kRun, repeated(6, {kRun, 7}), false);

@@ -3,8 +3,7 @@
 namespace gambol::detail {
 namespace {
 
-constexpr int kUnseenSteps = 6;
-constexpr float kUnseenSeconds = 1;
+constexpr float kUnseenSeconds = 1;  // Of standing, at either end.
 constexpr int kForEver = 1 << 20;
 constexpr float kFirstSwing = 0.43f;  // From standing.
 constexpr float kElbowLag = 0.07f;
@@ -14,6 +13,9 @@ int whole_frames(float seconds) {
   return static_cast<int>(std::lround(seconds * kFrameRate)) * (kTickRate / kFrameRate);
 }
 
+/// Enough steps for the jolt of setting off or halting unseen to die away.
+int unseen_steps(const Gait& gait) { return 2 * static_cast<int>(std::lround(1.45f / gait.period)); }
+
 }  // namespace
 
 Score::Score(const Gait& gait, int side) : side_(side) {
@@ -22,7 +24,7 @@ Score::Score(const Gait& gait, int side) : side_(side) {
     footfalls_[foot].back().down = -kForEver;
   }
   wait(kUnseenSeconds).key_neutral(now());
-  if (gait.length > 0) steps(kUnseenSteps, gait);
+  if (gait.length > 0) steps(unseen_steps(gait), gait);
   first_ = now_;
 }
 
@@ -127,7 +129,7 @@ Score& Score::key_arms(float time, float arm, float elbow, float spread) {
 
 Score& Score::finish() {
   last_ = now_;
-  if (!standing_) steps(kUnseenSteps, Gait(gait_)).step(walking(0));
+  if (!standing_) steps(unseen_steps(gait_), Gait(gait_)).step(walking(0));
   return stand(kUnseenSeconds);
 }
 
