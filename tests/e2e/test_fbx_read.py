@@ -180,6 +180,15 @@ def test_takes_on_one_time_line_are_cut_to_their_spans(gambol, tmp_path):
     assert_near(joints_at(gambol, fbx.save(tmp_path), 1.5, "--clip", "out")["ball"], [3, 0, 0])
 
 
+def test_a_take_that_is_only_a_pose_is_not_the_default(gambol, tmp_path):
+    fbx = Fbx()
+    ball = fbx.model("ball")
+    fbx.animate(fbx.take("Take 001")[1], ball, "Lcl Translation", X=[key(0, 5)])
+    fbx.animate(fbx.take("mixamo.com")[1], ball, "Lcl Translation", X=[key(0, 0), key(1, 2)])
+    assert_near(joints_at(gambol, fbx.save(tmp_path), 0.5)["ball"], [1, 0, 0])
+    assert_near(joints_at(gambol, fbx.save(tmp_path), 0.5, "--clip", "Take 001")["ball"], [5, 0, 0])
+
+
 @pytest.mark.parametrize(
     ("axes", "wanted"),
     [

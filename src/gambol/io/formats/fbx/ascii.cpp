@@ -37,19 +37,19 @@ bool ends_word(char letter) {
 std::optional<Value> to_number(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   if (word.empty()) return {};
-  const char* const end = word.data() + word.size();
+  const char *const begin = word.data(), *const end = begin + word.size();
   std::int64_t integer = 0;
-  if (const auto whole = std::from_chars(word.data(), end, integer);
+  if (const auto whole = std::from_chars(begin, end, integer);
       whole.ec == std::errc{} && whole.ptr == end && word != "-0")
     return Value(integer);
   double real = 0;
-  const auto [stop, status] = std::from_chars(word.data(), end, real);
+  const auto [stop, status] = std::from_chars(begin, end, real);
   if (stop == end) {
     const bool huge = status != std::errc{} && word.find("e-") == word.npos && word.find("E-") == word.npos;
     return Value(huge ? HUGE_VAL : real);
   }
   // Microsoft's C library printed 1.#INF, -1.#IND and 1.#QNAN.
-  if (stop != word.data() && *stop == '#') return Value(word.ends_with("INF") ? real * HUGE_VAL : std::nan(""));
+  if (stop != begin && *stop == '#') return Value(word.ends_with("INF") ? real * HUGE_VAL : std::nan(""));
   return {};
 }
 

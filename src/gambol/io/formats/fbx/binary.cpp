@@ -46,7 +46,7 @@ class Parser {
   template <class T>
   T read() {
     char raw[sizeof(T)];
-    std::memcpy(raw, take(sizeof(T)).data(), sizeof(T));
+    take(sizeof(T)).copy(raw, sizeof(T));
     if (big_endian_) std::ranges::reverse(raw);
     T value;
     std::memcpy(&value, raw, sizeof(T));

@@ -117,10 +117,11 @@ void Hierarchy::list_models(Scene& scene) {
   }
 
   std::vector<std::pair<const Object*, int>> pending;
-  const auto push = [&](const std::vector<const Object*>& objects, const Object* parent, int index) {
-    for (auto object = objects.rbegin(); object != objects.rend(); ++object)
-      if (const auto found = parents.find(*object); found != parents.end() && found->second == parent)
-        pending.emplace_back(*object, index);
+  const auto push = [&](std::vector<const Object*> objects, const Object* parent, int index) {
+    std::ranges::reverse(objects);
+    for (const Object* object : objects)
+      if (const auto found = parents.find(object); found != parents.end() && found->second == parent)
+        pending.emplace_back(object, index);
   };
   push(tops, nullptr, -1);
   while (!pending.empty()) {

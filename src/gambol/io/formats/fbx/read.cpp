@@ -159,10 +159,14 @@ Character read_fbx(ReadJob& job) {
   Reading reading{job,       scene,     hierarchy,
                   character, *document, world_matrices(character.skeleton, character.skeleton.rest_pose())};
   read_parts(reading);
-  for (std::size_t take = 0; take < takes.size(); ++take) {
-    job.monitor.progress("reading takes", static_cast<double>(take) / static_cast<double>(takes.size()));
-    read_clip(reading, takes[take]);
-  }
+  // Exporters often leave a first take that is only a pose, and commands play the first clip.
+  double done = 0;
+  for (const bool keyed : {true, false})
+    for (Take& take : takes) {
+      if (keyed != (take.keyed_span().from < take.keyed_span().to)) continue;
+      job.monitor.progress("reading takes", done++ / static_cast<double>(takes.size()));
+      read_clip(reading, take);
+    }
 
   note_the_rest(scene, takes);
   scene.report(job.file, job.monitor);

@@ -12,10 +12,11 @@ namespace {
 
 const Node& find_property(const Node& owner, std::string_view key) {
   const std::vector<Node>& entries = owner["Properties70"].children;
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry)  // Of two with one name, the last holds.
-    if (entry->text() == key) return *entry;
+  // Of two with one name, the last holds.
+  const auto found =
+      std::find_if(entries.rbegin(), entries.rend(), [&](const Node& entry) { return entry.text() == key; });
   static const Node none;
-  return none;
+  return found == entries.rend() ? none : *found;
 }
 
 /// Binary files store "Hips\0\1Model", and ASCII files "Model::Hips".
