@@ -54,7 +54,8 @@ void store_influences(Reading& reading, const Object& geometry, std::vector<std:
     double total = 0;
     for (const Influence& influence : list) total += influence.weight;
     for (Influence& influence : list) influence.weight = static_cast<float>(influence.weight / total);
-    std::ranges::stable_sort(list, std::greater(), &Influence::weight);
+    std::ranges::sort(list, {},
+                      [](const Influence& influence) { return std::pair(-influence.weight, influence.slot); });
     list.resize(most);
     mesh.influences.insert(mesh.influences.end(), list.begin(), list.end());
   }
@@ -107,7 +108,7 @@ ShapeChannel read_channel(Reading& reading, const Object& slider, const Object& 
     const bool stated = index < percents.size() && std::isfinite(percents[index]);
     stages.emplace_back(stated ? percents[index] : 100.0 * (index + 1.0) / shapes.size(), shapes[index]);
   }
-  std::ranges::stable_sort(stages, {}, &std::pair<double, const Object*>::first);
+  std::ranges::sort(stages, {}, [](const auto& stage) { return std::pair(stage.first, stage.second->id); });
 
   const std::string prefix = deformer.name + ".";  // Maya's "blendShape1.smile".
   const std::string name = slider.name.starts_with(prefix) && !reading.scene.written_by("Blender")

@@ -109,7 +109,7 @@ class MeshReader {
     std::vector<const Node*> found;
     for (const Node& child : geometry_.node->children)
       if (child.name == kind) found.push_back(&child);
-    std::ranges::stable_sort(found, {}, [](const Node* layer) { return layer->integer(); });
+    std::ranges::sort(found, {}, [](const Node* layer) { return std::pair(layer->integer(), layer); });
     return found;
   }
 
