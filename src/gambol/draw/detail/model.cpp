@@ -1,6 +1,7 @@
 #include "gambol/draw/detail/model.h"
 
 #include <bit>
+#include <tuple>
 
 namespace gambol::detail {
 namespace {
@@ -29,7 +30,7 @@ Model::Model(const Mesh& source) : mesh(&source) {
     }
     facets.push_back(facet);
   }
-  std::ranges::stable_sort(corners, {}, &Corner::place);
+  std::ranges::sort(corners, {}, [](const Corner& corner) { return std::tie(corner.place, corner.index); });
 
   // The file's normals say which edges are hard. Without them, those that bend sharply are.
   const float alike = std::cos(radians(source.normals.empty() ? 35 : 5));

@@ -12,7 +12,7 @@ void add_vertex(Mesh& mesh, const Vec3& position, const Weigher& weigh) {
     else if (influence.weight > 1e-3f)
       influences.push_back(influence);
   }
-  std::ranges::stable_sort(influences, std::greater{}, &Influence::weight);
+  std::ranges::sort(influences, {}, [](const Influence& own) { return std::pair(-own.weight, own.slot); });
   influences.resize(mesh.influences_per_vertex);
   float total = 0;
   for (const Influence& influence : influences) total += influence.weight;
