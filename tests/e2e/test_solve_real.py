@@ -54,6 +54,13 @@ def test_times_alone_make_it_run_walk_and_run(gambol, judges, tmp_path):
     assert not airborne[take.frame(6.5) : take.frame(9.5)].any()
 
 
+def test_it_does_not_loiter_before_a_jump(gambol, judges, tmp_path):
+    for seed in range(4):
+        shot = judges.parent / "shots/accad-stand-walk-jump.json"
+        report = gambol.json("solve", shot, "-o", tmp_path / "take.glb", "--seed", seed)
+        assert gaits(report["agents"][0]) == ["idle", "walk", "jump", "walk"]
+
+
 def test_blender_reads_the_same_joints(gambol, judges, tmp_path):
     gambol("solve", judges.parent / "shots/cmu-run.json", "-o", tmp_path / "take.glb")
     take, theirs = Take(tmp_path / "take.glb", "runner"), blender_joints(judges, tmp_path / "take.glb")

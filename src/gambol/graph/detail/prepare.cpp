@@ -69,19 +69,28 @@ void calm_extremities(Performance& performance) {
   }
 }
 
-/// Blurs the limb that leads to `joint` round the step to frame `at`.
+/// Blurs the limb that leads to `joint` round the step to frame `at`. A leg starts at the hips.
 void ease_limb(const Figure& figure, Frames& frames, int joint, int at) {
-  while ((joint = figure.skeleton.parent(joint)) > 0 && joint != figure.body.chest) {
-    const Quat middle = frames[at][joint].rotation;
-    std::vector<Vec3> turns(frames.size());
+  const auto ease = [&](std::vector<Vec3> values) {
+    const std::vector<Vec3> eased = blurred(values, 1.1f, Ends::Sloped);
     for (int frame = 0; frame < frames.size(); ++frame)
-      turns[frame] = rotation_log(middle.conjugate() * frames[frame][joint].rotation);
-    const std::vector<Vec3> eased = blurred(turns, 1.1f, Ends::Sloped);
-    for (int frame = 0; frame < frames.size(); ++frame) {
-      const float share =
+      values[frame] +=
+          (eased[frame] - values[frame]) *
           smoothstep((kTwitchReach - std::abs(static_cast<float>(frame - at) + 0.5f)) / (kTwitchReach - 1));
-      frames[frame][joint].rotation = middle * rotation_exp(turns[frame] + share * (eased[frame] - turns[frame]));
+    return values;
+  };
+  for (joint = std::max(figure.skeleton.parent(joint), 0); joint >= 0; joint = figure.skeleton.parent(joint)) {
+    if (joint > 0 && joint == figure.body.chest) return;
+    const Quat middle = frames[at][joint].rotation;
+    std::vector<Vec3> turns(frames.size()), places(frames.size());
+    for (int frame = 0; frame < frames.size(); ++frame) {
+      turns[frame] = rotation_log(middle.conjugate() * frames[frame][joint].rotation);
+      places[frame] = frames[frame][joint].translation;
     }
+    turns = ease(turns);
+    if (joint == 0) places = ease(places);
+    for (int frame = 0; frame < frames.size(); ++frame)
+      frames[frame][joint] = {places[frame], middle * rotation_exp(turns[frame])};
   }
 }
 

@@ -167,8 +167,12 @@ Frames blend_poses(const Library& library, std::span<const Segment> schedule) {
   Frames poses(library.poses.joints(), kLibraryRate, static_cast<int>(played.size()));
   for (int frame = 0; frame < poses.size(); ++frame)
     std::ranges::copy(library.poses[played[frame]], poses[frame].begin());
-  for (const Cut& cut : cuts_of(schedule))
+  const auto& [skeleton, body, size] = library.figure;
+  for (const Cut& of_legs : cuts_of(schedule))
     for (int joint = 0; joint < poses.joints(); ++joint) {
+      // Nothing holds the upper body, so it can take its time.
+      Cut cut = of_legs;
+      if (body.chest > 0 && skeleton.is_below(joint, body.chest)) cut.fade += cut.fade / 2;
       const Change gap = change_between(library.poses[cut.from][joint], library.poses[cut.like][joint]);
       const Change before = velocity_of(library, cut.from, joint), after = velocity_of(library, cut.like, joint);
       for (int apart = std::max(1 - cut.fade, -cut.at); apart < cut.fade && cut.at + apart < poses.size(); ++apart) {

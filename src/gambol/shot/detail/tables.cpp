@@ -11,6 +11,7 @@ namespace {
 constexpr float kSpeedStep = 0.2f;  // Metres per second between tables.
 constexpr float kDiscount = 1 - 1 / 45.0f;
 constexpr int kSweeps = 8;
+constexpr float kMetresPerCost = 25;
 constexpr float kFrameCost = 3e-4f;     // So that a short way to a label beats a long one.
 constexpr float kGoodClearance = 0.3f;  // Metres. A jump asked for is a jump over something.
 
@@ -96,7 +97,8 @@ void Tables::make_reach() {
   // Forced frames are arcs too, so that every kept frame has an entry; that they can't branch is left out.
   std::array<std::vector<Arc>, 3> arcs;
   const auto add_arc = [&](int from, int first, int last, float cost) {
-    float metres = 0;
+    // A short cut over a poor transition is seldom taken, so it must not make a label look near.
+    float metres = kMetresPerCost * cost;
     for (int frame = first; frame <= last; ++frame) {
       metres += nodes[frame].speed / kLibraryRate;
       cost += kFrameCost + nodes[frame].odd_cost;

@@ -5,8 +5,10 @@ namespace {
 
 constexpr float kLateralWeight = 0.015f;  // Per metre travelled, for each square metre off the guide.
 constexpr float kMetreCost = 0.004f;      // What a metre of an untimed route is reckoned to cost.
-constexpr float kMissingLabel = 0.1f;     // Per frame.
-constexpr float kUnaskedAction = 0.05f;   // Per frame.
+// Per frame. Waiting puts off a cost that the outlook is blind to, and would win for ever if it were cheap.
+constexpr float kStallCost = 0.01f;
+constexpr float kMissingLabel = 0.1f;    // Per frame.
+constexpr float kUnaskedAction = 0.05f;  // Per frame.
 constexpr float kUnaskedPeak = 1;
 constexpr float kMissedGoal = 20;
 constexpr float kLateCost = 0.01f;       // Per frame by which a label can't be reached in time.
@@ -91,7 +93,9 @@ float Traveller::frame_cost(const State& state, const Node& node) const {
   const Target& target = targets_[state.goal];
   if (node.in_action)
     return (node.labels & target.wanted_actions) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
-  const float pace = kPaceWeight / kLibraryRate * square(node.speed - (target.resting ? resting_speed_ : layer_.speed));
+  const float wanted = target.resting ? resting_speed_ : layer_.speed;
+  const float pace = kPaceWeight / kLibraryRate * square(node.speed - wanted) +
+                     (wanted > 0.5f && node.speed < 0.2f * wanted ? kStallCost : 0);
   if (layer_.labels == 0) return pace + node.odd_cost;
   // A style that is asked for is not odd.
   return pace + ((node.labels & layer_.labels) != layer_.labels ? kMissingLabel
