@@ -221,9 +221,10 @@ class FootPlanner {
     return toe_[frame] + rotation_about(axis_[frame], angle) * (ankle_[frame] - toe_[frame]);
   }
 
-  /// A trailing leg that is too short rises onto its toes before it pulls the hips down.
+  /// A trailing leg that is too short rises onto its toes before it pulls the hips down or snaps straight.
   void lift_heel() {
     OffsetCurve lift = curve();
+    const std::vector<float> eased = detail::blurred(knee_bends(), 1.5f * kKneeSeconds * fps_);
     for (int frame = 0; frame < count_; ++frame) {
       lift.keep_above(frame, 0);
       if (!contacts_[frame].point(toe_point(side_))) {
@@ -231,7 +232,7 @@ class FootPlanner {
         continue;
       }
       const Vec3 leg = ankle_[frame] - hip_[frame];
-      const float excess = leg.norm() - reach_[frame];
+      const float excess = leg.norm() - std::min(reach_[frame], knees_[frame].length(std::min(eased[frame], 2 * kStraightKnee)));
       const float trailing = smoothstep(-leg.normalized().dot(axis_[frame].cross(Vec3::UnitY())) / 0.25f);
       const float gain = -leg.normalized().dot(axis_[frame].cross(ankle_[frame] - toe_[frame]));  // Metres a radian.
       if (excess > 0 && gain > 0.02f * size_) lift.keep_above(frame, trailing * std::min(excess / gain, kMostHeelLift));

@@ -172,7 +172,7 @@ class Beam {
       if (state.settling > 0 || state.cost > best_rank_ + widest) continue;
       for (int edge = node.first_edge; edge < node.first_edge + node.edges; ++edge) {
         const auto [to, cost, kind] = tables_.edges[edge];
-        if (state.cost + cost + traveller_.least_outlook(to) > best_rank_ + margins_[kind]) continue;
+        if (state.cost + cost + traveller_.least_outlook(state, to) > best_rank_ + margins_[kind]) continue;
         State next = traveller_.step(state, bearings_[state.parent], to);
         next.cost += cost * (0.85f + 0.3f * chance(edge));
         next.settling = kSettleFrames - 1;

@@ -12,7 +12,7 @@ constexpr float kSpeedStep = 0.2f;  // Metres per second between tables.
 constexpr float kDiscount = 1 - 1 / 45.0f;
 constexpr int kSweeps = 8;
 constexpr float kMetresPerCost = 25;
-constexpr float kFrameCost = 3e-4f;     // So that a short way to a label beats a long one.
+constexpr float kFrameCost = 6e-4f;     // So that a short way to a label beats a long one.
 constexpr float kGoodClearance = 0.3f;  // Metres. A jump asked for is a jump over something.
 
 }  // namespace
@@ -95,17 +95,19 @@ void Tables::measure_speeds() {
 
 void Tables::make_reach() {
   // Forced frames are arcs too, so that every kept frame has an entry; that they can't branch is left out.
-  std::array<std::vector<Arc>, 3> arcs;
+  std::vector<Arc> by_cost, by_cost_with_stalls, by_metres, by_frames;
   const auto add_arc = [&](int from, int first, int last, float cost) {
     // A short cut over a poor transition is seldom taken, so it must not make a label look near.
-    float metres = kMetresPerCost * cost;
+    float metres = kMetresPerCost * cost, stalls = 0;
     for (int frame = first; frame <= last; ++frame) {
       metres += nodes[frame].speed / kLibraryRate;
+      stalls += nodes[frame].speed < kStalled && !nodes[frame].in_action ? kStallCost : 0;
       cost += kFrameCost + nodes[frame].odd_cost;
     }
-    arcs[0].push_back({from, last, cost});
-    arcs[1].push_back({from, last, metres});
-    arcs[2].push_back({from, last, static_cast<float>(last + 1 - first)});
+    by_cost.push_back({from, last, cost});
+    by_cost_with_stalls.push_back({from, last, cost + stalls});
+    by_metres.push_back({from, last, metres});
+    by_frames.push_back({from, last, static_cast<float>(last + 1 - first)});
   };
   const Library& library = graph.library();
   for (int frame = 0; frame + 1 < library.size(); ++frame)
@@ -125,8 +127,8 @@ void Tables::make_reach() {
         ends[frame] = 0;
         end_costs[frame] = action ? peak_costs[frame] : 0;
       }
-    const Paths cost = shortest_paths_to(end_costs, arcs[0]), metres = shortest_paths_to(ends, arcs[1]),
-                frames = shortest_paths_to(ends, arcs[2]);
+    const Paths cost = shortest_paths_to(end_costs, action ? by_cost_with_stalls : by_cost),
+                metres = shortest_paths_to(ends, by_metres), frames = shortest_paths_to(ends, by_frames);
     for (std::size_t frame = 0; frame < nodes.size(); ++frame)
       reach[label].push_back({std::min(cost.cost[frame], 2.0f), std::min(metres.cost[frame], 50.0f),
                               std::min(frames.cost[frame], 900.0f)});

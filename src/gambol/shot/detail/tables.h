@@ -10,6 +10,10 @@ namespace gambol::detail {
 inline constexpr float kPaceWeight = 0.05f;  ///< Per second, for each (m/s)^2 off the speed wanted.
 inline constexpr float kOddCost = 0.02f;     ///< Per frame of motion that nobody asked for.
 
+/// Per frame slower than kStalled m/s while there is somewhere to go. Waiting puts off whatever cost the outlook is
+/// blind to, and would win for ever if it were cheap.
+inline constexpr float kStallCost = 0.005f;
+inline constexpr float kStalled = 0.25f;
 inline constexpr int kLookAhead = 15;  ///< Frames.
 
 inline float transition_cost(const Transition& transition) {

@@ -5,8 +5,7 @@ namespace {
 
 constexpr float kLateralWeight = 0.015f;  // Per metre travelled, for each square metre off the guide.
 constexpr float kMetreCost = 0.004f;      // What a metre of an untimed route is reckoned to cost.
-// Per frame. Waiting puts off a cost that the outlook is blind to, and would win for ever if it were cheap.
-constexpr float kStallCost = 0.01f;
+
 constexpr float kMissingLabel = 0.1f;    // Per frame.
 constexpr float kUnaskedAction = 0.05f;  // Per frame.
 constexpr float kUnaskedPeak = 1;
@@ -95,7 +94,7 @@ float Traveller::frame_cost(const State& state, const Node& node) const {
     return (node.labels & target.wanted_actions) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
   const float wanted = target.resting ? resting_speed_ : layer_.speed;
   const float pace = kPaceWeight / kLibraryRate * square(node.speed - wanted) +
-                     (wanted > 0.5f && node.speed < 0.2f * wanted ? kStallCost : 0);
+                     (wanted > 2 * kStalled && node.speed < kStalled ? kStallCost : 0);
   if (layer_.labels == 0) return pace + node.odd_cost;
   // A style that is asked for is not odd.
   return pace + ((node.labels & layer_.labels) != layer_.labels ? kMissingLabel
@@ -215,7 +214,8 @@ float Traveller::schedule_outlook(const State& state, const Node& node) const {
   return cost;
 }
 
-float Traveller::label_outlook(const State& state, const Node& node) const {
+/// `carrying_on` is the cost of keeping up the speed, which an action that is near takes the place of.
+float Traveller::label_outlook(const State& state, const Node& node, float carrying_on) const {
   float cost = 0;
   if (layer_.coming_label >= 0 && layer_.layers_to_label < 3 * kLibraryRate) {
     const Reach& reach = tables_.reach[layer_.coming_label][state.frame];
@@ -225,7 +225,7 @@ float Traveller::label_outlook(const State& state, const Node& node) const {
         kLateCost * std::max(reach.frames + settling - layers, 0.0f) + reach.cost * (1 - layers / (3 * kLibraryRate));
   }
   const int labelled = targets_[state.goal].labelled;
-  if (labelled < 0) return cost;
+  if (labelled < 0) return cost + carrying_on;
   const Goal& goal = route_.goals[labelled];
   // Until it has settled, a state can only play on.
   const bool committed =
@@ -251,16 +251,17 @@ float Traveller::label_outlook(const State& state, const Node& node) const {
     cost += 1e-3f * square(std::min<float>(off, kPeakSlack)) + (off > kPeakSlack ? 1 + kLateCost * off : 0);
     if (!goal.at) spare_seconds = (left - frames) / kLibraryRate;
   }
-  return cost + std::lerp(reach.cost, tables_.usual_reach_costs[goal.label], std::clamp(spare_seconds / 2, 0.0f, 1.0f));
+  return cost + std::lerp(reach.cost, tables_.usual_reach_costs[goal.label] + carrying_on,
+                          std::clamp(spare_seconds / 2, 0.0f, 1.0f));
 }
 
 float Traveller::outlook(const State& state) const {
   const Node& node = tables_.nodes[state.frame];
   const Target& target = targets_[state.goal];
-  float cost = drift_outlook(state, node) + schedule_outlook(state, node);
-  if (!node.in_action) cost += (target.resting ? resting_cost_to_go_ : cost_to_go_)[state.frame];
-  if (target.labelled >= 0 || layer_.coming_label >= 0) cost += label_outlook(state, node);
-  return cost;
+  const float carrying_on = node.in_action ? 0 : (target.resting ? resting_cost_to_go_ : cost_to_go_)[state.frame];
+  const bool labels_ahead = target.labelled >= 0 || layer_.coming_label >= 0;
+  return drift_outlook(state, node) + schedule_outlook(state, node) +
+         (labels_ahead ? label_outlook(state, node, carrying_on) : carrying_on);
 }
 
 }  // namespace gambol::detail

@@ -41,9 +41,9 @@ class Traveller {
   /// What is likely still to be paid. It is never negative.
   [[nodiscard]] float outlook(const State& state) const;
 
-  /// No more than the outlook of any state on `frame`.
-  [[nodiscard]] float least_outlook(int frame) const {
-    return std::min(cost_to_go_[frame], resting_cost_to_go_[frame]);
+  /// No more than the outlook of a state that steps to `frame`.
+  [[nodiscard]] float least_outlook(const State& from, int frame) const {
+    return targets_[from.goal].labelled >= 0 ? 0 : std::min(cost_to_go_[frame], resting_cost_to_go_[frame]);
   }
 
   [[nodiscard]] bool is_done(const State& state) const { return state.goal == goals_; }
@@ -65,7 +65,7 @@ class Traveller {
   [[nodiscard]] float heading_error(const State& state, float facing) const;
   [[nodiscard]] float drift_outlook(const State& state, const Node& node) const;
   [[nodiscard]] float schedule_outlook(const State& state, const Node& node) const;
-  [[nodiscard]] float label_outlook(const State& state, const Node& node) const;
+  [[nodiscard]] float label_outlook(const State& state, const Node& node, float carrying_on) const;
 
   const Tables& tables_;
   const Route& route_;
