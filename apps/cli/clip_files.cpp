@@ -24,6 +24,7 @@ void ClipFiles::apply(const std::function<Character(Character)>& tool) const {
   }
   // Labels go to the label file alone, where `gambol label` can change them.
   std::vector<Clip> labelled;
+  labelled.reserve(character.clips.size());
   for (Clip& clip : character.clips) labelled.push_back({.name = clip.name, .labels = std::exchange(clip.labels, {})});
   if (equal_ignoring_case(output.extension().string(), ".bvh")) labelled.resize(1);
   save(character, output, {}, console());

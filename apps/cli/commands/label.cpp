@@ -42,6 +42,7 @@ std::vector<Clip> change_in_place(const Arguments& arguments) {
   const std::filesystem::path& file = arguments.files.input;
   Character character = load(file, arguments.files.flags.options(), console());
   std::vector<Clip> clips;
+  clips.reserve(character.clips.size());
   for (Clip& clip : character.clips) clips.push_back({.name = clip.name, .labels = std::exchange(clip.labels, {})});
   attach_labels(file, character.clips);
   try {

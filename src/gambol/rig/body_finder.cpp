@@ -234,6 +234,11 @@ class Finder {
     // A Biped hangs its thighs from the first spine joint.
     if (const int above = skeleton_.parent(body.hips); above >= 0 && is(body.hips, {"spine"}) && is(above, {"pelvis"}))
       body.hips = above;
+    // Its pelvis hangs from the joint that carries the figure: "Bip01", or "Hips" once it is renamed.
+    if (const int above = skeleton_.parent(body.hips);
+        above >= 0 && is(body.hips, {"pelvis"}) && is(above, {"hips", "hip", ""}) &&
+        distance(above, body.hips) < 0.4f * distance(legs[kLeft].upper, legs[kLeft].middle))
+      body.hips = above;
     return body;
   }
 

@@ -99,7 +99,7 @@ float Flesh::depth(std::span<const Transform> world, const Arm& arm, const Quat&
   const Vec3 forearm = world[arm.end].translation - elbow;
   float deepest = -INFINITY;
   // From the elbow to the middle of the hand. Flesh gives, and most of all where the elbow meets the ribs.
-  for (const auto& [along, share] : {std::pair(0.0f, 0.0f), {0.35f, 0.5f}, {0.7f, 0.7f}, {1.0f, 0.8f}, {1.3f, 0.8f}}) {
+  for (const auto& [along, share] : {std::pair(0.0f, -0.5f), {0.35f, 0.2f}, {0.7f, 0.7f}, {1.0f, 0.8f}, {1.3f, 0.8f}}) {
     const Vec3 point = shoulder + swing * (elbow + along * forearm - shoulder);
     for (const Hull& hull : hulls_) {
       const Vec3 local = (world[hull.joint].rotation * hull.axes).conjugate() * (point - world[hull.joint].translation);
