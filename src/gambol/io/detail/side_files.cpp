@@ -68,7 +68,7 @@ std::optional<fs::path> find_beside(const fs::path& model, std::string_view name
   for (std::size_t count = std::min(parts.size(), kDeepest); count > 0; --count) {
     const auto found = descend(folder, std::span(parts).last(count));
     if (!found) continue;
-    const fs::path real = fs::canonical(*found, failure);
+    fs::path real = fs::canonical(*found, failure);
     if (!failure && std::ranges::mismatch(folder, real).in1 == folder.end()) return real;
   }
   return std::nullopt;
