@@ -196,6 +196,11 @@ def test_real_characters(compare, corpus, file, clip):
     compare(corpus / "characters" / file, [0, 0.137, 0.5, 0.81], clip)
 
 
+def test_mixed_skinning_is_warned_of(gambol, corpus, tmp_path):
+    source = corpus / "characters/fbx/ufbx/maya_dq_weights_7500_binary.fbx"
+    assert "mixes linear and dual-quaternion" in gambol("convert", source, tmp_path / "a.usda").stderr
+
+
 def test_real_mocap(compare, corpus):
     compare(corpus / "mocap/cmu/16_15.bvh", [0.004, 1, 2.3456], skinned=False)
 

@@ -59,9 +59,10 @@ class MeshBuilder {
         [](const aiMesh& piece) { return piece.mNormals; },
         [](const aiVector3D& normal) { return Vec3(Vec3(normal.x, normal.y, normal.z).normalized()); }, Vec3::UnitY());
     mesh_.colours = attribute<Vec4>([](const aiMesh& piece) { return piece.mColors[0]; }, to_vector, Vec4::Ones());
-    for (int set = 0; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; ++set) {
-      auto uvs = attribute<Vec2>([=](const aiMesh& piece) { return piece.mTextureCoords[set]; },
-                                 [](const aiVector3D& uv) { return Vec2(uv.x, 1 - uv.y); }, Vec2::Zero());
+    for (unsigned set = 0; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; ++set) {
+      auto uvs = attribute<Vec2>(
+          [=](const aiMesh& piece) { return piece.HasTextureCoords(set) ? piece.mTextureCoords[set] : nullptr; },
+          [](const aiVector3D& uv) { return Vec2(uv.x, 1 - uv.y); }, Vec2::Zero());
       if (!uvs.empty()) mesh_.uv_sets.push_back(std::move(uvs));
     }
     return std::move(mesh_);

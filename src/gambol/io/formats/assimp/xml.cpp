@@ -20,8 +20,10 @@ std::size_t markup_end(std::string_view text, std::size_t at) {
   if (rest.starts_with("<!--")) return text.find("-->", at + 4);
   if (rest.starts_with("<![CDATA[")) return text.find("]]>", at);
   if (rest.starts_with("<?")) return text.find("?>", at + 2);
-  while ((at = text.find_first_of("\"'>", at + 1)) != std::string_view::npos && text[at] != '>')
-    if ((at = text.find(text[at], at + 1)) == std::string_view::npos) break;
+  while ((at = text.find_first_of("\"'>", at + 1)) != std::string_view::npos && text[at] != '>') {
+    at = text.find(text[at], at + 1);
+    if (at == std::string_view::npos) break;
+  }
   return at;
 }
 
@@ -31,7 +33,8 @@ void check_depth(std::string_view text) {
   int depth = 0;
   for (std::size_t at = text.find('<'); at != std::string_view::npos && at + 1 < text.size(); at = text.find('<', at)) {
     const char kind = text[at + 1];
-    if ((at = markup_end(text, at)) == std::string_view::npos) return;
+    at = markup_end(text, at);
+    if (at == std::string_view::npos) return;
     if (kind == '/') depth = std::max(depth - 1, 0);
     if (kind != '/' && kind != '!' && kind != '?' && text[at - 1] != '/' && ++depth > kDeepest)
       throw Error("its elements lie over " + std::to_string(kDeepest) + " deep", "flatten the hierarchy");

@@ -168,6 +168,10 @@ class StageWriter {
         fmt::format("uniform token primvars:skel:skinningMethod = \"{}\"", dual ? "dualQuaternion" : "classicLinear"));
     if (!binding.shapes.empty()) layer_.line("uniform token[] skel:blendShapes = " + literal(binding.shapes));
     if (is_first) {
+      if (dual && std::ranges::any_of(mesh.dual_quaternion_shares, [](float share) { return share < 1; }))
+        stage_.job.monitor.warn({stage_.job.file}, fmt::format("mesh \"{}\" mixes linear and dual-quaternion skinning, "
+                                                               "and USD will skin all of it by dual quaternions",
+                                                               mesh.name));
       write_influences(stage_, mesh, slots > 0, slots);
       write_geometry(stage_, mesh);
       write_shapes(stage_, mesh, first->second);
