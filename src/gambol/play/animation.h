@@ -65,6 +65,8 @@ class Animation : public Playback {
   [[nodiscard]] const AnyCurve* find(std::string_view node, std::string_view property) const;
   [[nodiscard]] double from() const { return from_; }
   [[nodiscard]] double to() const { return to_; }
+  /// Whether the range was set, and does not follow the keys.
+  [[nodiscard]] bool has_range() const { return range_given_; }
   [[nodiscard]] double seam() const { return seam_; }
   /// In order of time.
   [[nodiscard]] const std::vector<Marker>& markers() const { return markers_; }

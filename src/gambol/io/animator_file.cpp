@@ -1,0 +1,41 @@
+#include "gambol/io/animator_file.h"
+
+namespace gambol {
+namespace {
+
+/// A joint that a clip leaves alone stands as in the clip's own file, which may not be as the character's rests.
+void pin_rest_rotations(const Skeleton& own, const Skeleton& worn, Animation& animation) {
+  const std::vector<std::string> own_names = node_names(own), worn_names = node_names(worn);
+  for (int joint = 0; joint < own.size(); ++joint) {
+    const auto twin = static_cast<int>(std::ranges::find(worn_names, own_names[joint]) - worn_names.begin());
+    const Quat& rotation = own[joint].rest.rotation;
+    if (twin < worn.size() && rotation.angularDistance(worn[twin].rest.rotation) > 1e-4f &&
+        animation.find(own_names[joint], "rotation") == nullptr)
+      animation.add(own_names[joint], "rotation", Curve<Quat>::constant(rotation));
+  }
+}
+
+}  // namespace
+
+NamedAnimation& import_clip(AnimatorFile& animator, const std::string& name, const Character& model,
+                            ClipSource source) {
+  source.imported = clip_animation(model.skeleton, model.clip(source.clip), source.options);
+  if (animator.character) {
+    if (source.skip_missing_nodes) source.imported.keep_only(CharacterTarget(*animator.character));
+    pin_rest_rotations(model.skeleton, animator.character->skeleton, source.imported);
+  }
+  NamedAnimation& added = animator.setup.animations.emplace_back(NamedAnimation{name, source.imported});
+  animator.sources.insert_or_assign(name, std::move(source));
+  return added;
+}
+
+std::unique_ptr<CharacterTarget> make_target(const AnimatorFile& animator) {
+  if (!animator.character)
+    throw Error("there is no character to animate", "name a model's file as \"character\", or a clip's as \"file\"");
+  auto target = std::make_unique<CharacterTarget>(*animator.character);
+  for (const ReachGoal& goal : animator.reaches) target->add_goal(goal);
+  for (const LookGoal& goal : animator.looks) target->add_goal(goal);
+  return target;
+}
+
+}  // namespace gambol
