@@ -7,7 +7,8 @@ namespace gambol {
 /// A number that eases to where it is sent.
 class Ramp {
  public:
-  explicit Ramp(double value = 0) : from_(value), to_(value) {}
+  Ramp() = default;
+  explicit Ramp(double value) : from_(value), to_(value) {}
 
   /// Leaves from the present value, and arrives after `seconds`.
   void send(double to, double seconds);
@@ -19,8 +20,8 @@ class Ramp {
   [[nodiscard]] double seconds_left() const { return length_ - elapsed_; }
 
  private:
-  double from_;
-  double to_;
+  double from_ = 0;
+  double to_ = 0;
   double length_ = 0;
   double elapsed_ = 0;
 };
