@@ -10,7 +10,8 @@ namespace gambol::bench {
   const Vec3* translations = &clip.translations[static_cast<std::size_t>(frame) * joints];
   Quat* __restrict rotation = pose.rotations.data();
   Vec3* __restrict translation = pose.translations.data();
-  for (int joint = 0; joint < joints; ++joint) rotation[joint] = nlerp(rotations[joint], rotations[joints + joint], fraction);
+  for (int joint = 0; joint < joints; ++joint)
+    rotation[joint] = nlerp(rotations[joint], rotations[joints + joint], fraction);
   for (int joint = 0; joint < joints; ++joint)
     translation[joint] = translations[joint] + (translations[joints + joint] - translations[joint]) * fraction;
 }

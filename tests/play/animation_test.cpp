@@ -110,8 +110,10 @@ TEST_F(Ball, CurvesKeepTheirOwnEnds) {
 TEST_F(Ball, ALoopHasNoHeldFrame) {
   // Keys start a frame in, as Blender's do, and the last repeats the first.
   const std::vector<float> cycle{0, 1, 2, 3, 2.5f, 0};
-  animator.add("loop", Animation().add("ball", "height", Curve<float>::sampled(1.0 / 24, 24, cycle))
-                           .set_range(1.0 / 24, 6.0 / 24).set_ending(Repeat));
+  animator.add("loop", Animation()
+                           .add("ball", "height", Curve<float>::sampled(1.0 / 24, 24, cycle))
+                           .set_range(1.0 / 24, 6.0 / 24)
+                           .set_ending(Repeat));
   animator.play("loop");
   for (int frame = 1; frame < 500; ++frame) ASSERT_NEAR(after(1.0 / 24), cycle[frame % 5], 1e-5) << frame;
 }
@@ -179,7 +181,8 @@ TEST(Animator, ACrossFadeTakesTheShortWayRoundFarFromTheBase) {
   target.add("top", "rotation", turn);
   Animator animator;
   for (const float angle : {170, -170})
-    animator.add(angle > 0 ? "a" : "b", Animation().add("top", "rotation", Curve<Quat>::constant(heading_rotation(radians(angle)))));
+    animator.add(angle > 0 ? "a" : "b",
+                 Animation().add("top", "rotation", Curve<Quat>::constant(heading_rotation(radians(angle)))));
   animator.bind(target);
   animator.play("a");
   animator.cross_fade("b", 1);

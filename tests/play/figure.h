@@ -43,11 +43,13 @@ inline Clip walk_clip(const Gait& gait) {
   std::array<std::vector<Quat>, kSpine> turns;
   for (int key = 0; key <= kKeys; ++key) {
     const float part = static_cast<float>(key) / kKeys, length = gait.speed * static_cast<float>(gait.stride);
-    const float half = gait.turn * part / 2, chord = gait.turn == 0 ? length * part : 2 * length / gait.turn * std::sin(half);
+    const float half = gait.turn * part / 2,
+                chord = gait.turn == 0 ? length * part : 2 * length / gait.turn * std::sin(half);
     places.emplace_back(gait.start + from_ground(direction_of(gait.heading + half) * chord, 0.9f));
     turns[kHips].push_back(heading_rotation(gait.heading + 2 * half));
     for (const int thigh : {kLeftThigh, kRightThigh}) {
-      const float phase = 2 * kPi * (part - static_cast<float>(gait.left_lands / gait.stride)) + (thigh == kLeftThigh ? 0 : kPi);
+      const float phase =
+          2 * kPi * (part - static_cast<float>(gait.left_lands / gait.stride)) + (thigh == kLeftThigh ? 0 : kPi);
       turns[thigh].push_back(pitch(-0.4f * std::cos(phase)));
       turns[thigh + 1].push_back(pitch(0.5f * square(std::max(-std::sin(phase), 0.0f))));
     }

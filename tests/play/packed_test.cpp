@@ -189,7 +189,8 @@ TEST_P(EachSet, ThreadsThatShareACrowdOutGiveTheSameBytes) {
   const std::vector<Matrix34> whole = scene.evaluate();
   std::vector<Matrix34> parts(whole.size());
   const auto run = [&](std::size_t first, std::size_t count) {
-    CrowdEvaluator(scene.skeleton).evaluate(scene.frame().slice(first, count), std::span(parts).subspan(first * 21, count * 21));
+    CrowdEvaluator(scene.skeleton)
+        .evaluate(scene.frame().slice(first, count), std::span(parts).subspan(first * 21, count * 21));
   };
   std::thread other(run, 0, 13);
   run(13, 24);
@@ -198,8 +199,12 @@ TEST_P(EachSet, ThreadsThatShareACrowdOutGiveTheSameBytes) {
 }
 
 TEST_P(EachSet, SkinsAsTheReferenceDoes) {
-  for (const SkinningMethod method : {SkinningMethod::Linear, SkinningMethod::DualQuaternion}) {
-    Character character = cloud(method), tips = character;
+  for (const int kind : {0, 1, 2}) {  // Linear, dual, and a mix of the two by vertex.
+    Character character = cloud(kind == 0 ? SkinningMethod::Linear : SkinningMethod::DualQuaternion);
+    Mesh& mesh = character.meshes[0];
+    for (std::size_t vertex = 0; kind == 2 && vertex < mesh.positions.size(); ++vertex)
+      mesh.dual_quaternion_shares.push_back(static_cast<float>(vertex % 5) / 4);
+    Character tips = character;
     const std::vector<Affine> world = world_matrices(character.skeleton, character.skeleton.rest_pose());
     std::vector<Matrix34> matrices(world.size());
     std::ranges::transform(world, matrices.begin(), to_matrix34);
@@ -212,7 +217,8 @@ TEST_P(EachSet, SkinsAsTheReferenceDoes) {
       MeshSkinner(character, part, GetParam()).skin(matrices, found, Weights{0.8f});
       MeshSkinner(character, part, "scalar").skin(matrices, scalar, Weights{0.8f});
       const Weights weights{0.8f, 0.3f};
-      const std::vector<Vec3> wanted = deform(character, part, world, weights), ends = deform(tips, part, world, weights);
+      const std::vector<Vec3> wanted = deform(character, part, world, weights),
+                              ends = deform(tips, part, world, weights);
       for (std::size_t vertex = 0; vertex < found.size(); ++vertex) {
         ASSERT_LT((found[vertex].position - wanted[vertex]).norm(), 1e-5f) << vertex;
         ASSERT_LT((found[vertex].normal - (ends[vertex] - wanted[vertex]).normalized()).norm(), 1e-4f) << vertex;
@@ -242,7 +248,8 @@ TEST_P(EachSet, AllocatesNothingPerFrame) {
 TEST(PackedClip, RaisesItsRateForCurvesThatNeedItAndReportsItsError) {
   const Skeleton skeleton = figure();
   Clip clip{.fps = 30, .tracks = std::vector<Track>(2)};
-  clip.tracks[kLeftThigh].rotation = Curve<Quat>::sampled(0, 2, {pitch(0), pitch(0.8f), pitch(0)}, Interpolation::Cubic);
+  clip.tracks[kLeftThigh].rotation =
+      Curve<Quat>::sampled(0, 2, {pitch(0), pitch(0.8f), pitch(0)}, Interpolation::Cubic);
   const PackedSkeleton rig(skeleton);
   const PackedClip coarse(rig, clip, {.fps = 30}), fine(rig, clip);
   EXPECT_GT(coarse.error(), 1e-3f);

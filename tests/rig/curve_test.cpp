@@ -100,7 +100,8 @@ TEST(Curve, RotationsTurnAtAnEvenRate) {
 }
 
 TEST(Curve, HoldsVertexListsAndTypesOfOnesOwn) {
-  const auto shape = Curve<std::vector<Vec3>>::sampled(0, 1, {{Vec3(0, 0, 0), Vec3(1, 1, 1)}, {Vec3(4, 0, 0), Vec3(1, 5, 1)}});
+  const auto shape =
+      Curve<std::vector<Vec3>>::sampled(0, 1, {{Vec3(0, 0, 0), Vec3(1, 1, 1)}, {Vec3(4, 0, 0), Vec3(1, 5, 1)}});
   EXPECT_EQ(shape.at(0.25), (std::vector{Vec3(1, 0, 0), Vec3(1, 2, 1)}));
   for (const Interpolation interpolation : {Interpolation::Linear, Interpolation::Cubic})
     EXPECT_NEAR(Curve<Zoom>::sampled(0, 1, {{1}, {4}, {16}, {64}}, interpolation).at(1.5).factor, 8, 1e-5);

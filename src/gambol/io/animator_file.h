@@ -30,7 +30,7 @@ struct ClipSource {
   std::string clip;  ///< Empty for the file's first.
   ClipOptions options;
   bool skip_missing_nodes = false;  ///< Drop curves for which the character has no node, and do not refuse them.
-  Animation imported;               ///< As it came from the clip. Saving writes the reference, and what differs from this.
+  Animation imported;  ///< As it came from the clip. Saving writes the reference, and what differs from this.
 };
 
 /// All that an animator file holds. A lone animation is saved as a setup with one animation.

@@ -20,8 +20,10 @@ GroundMove repeated(GroundMove move, double times) {
 
 Animation& Animation::add(const std::string& node, const std::string& property, AnyCurve curve) {
   if (curve.empty())
-    throw Error(fmt::format("the curve for \"{}\" of node \"{}\" is empty", property, node), "give it at least one key");
-  const auto same = std::ranges::find_if(curves_, [&](const auto& c) { return c.node == node && c.property == property; });
+    throw Error(fmt::format("the curve for \"{}\" of node \"{}\" is empty", property, node),
+                "give it at least one key");
+  const auto same =
+      std::ranges::find_if(curves_, [&](const auto& c) { return c.node == node && c.property == property; });
   if (same != curves_.end())
     same->curve = std::move(curve);
   else

@@ -23,7 +23,8 @@ double natural_length(const AnimatorSetup& setup) {
     const double pass = playback.duration() * (playback.ending() == Extrapolation::Oscillate ? 2 : 1);
     const bool loops = playback.ending() == Extrapolation::Repeat || playback.ending() == Extrapolation::Oscillate;
     const double left = playback.speed() > 0 ? pass - playback.head() : playback.head();
-    length = std::max(length, loops ? cue.time + pass / std::abs(playback.speed()) : last + left / std::abs(playback.speed()));
+    length = std::max(length,
+                      loops ? cue.time + pass / std::abs(playback.speed()) : last + left / std::abs(playback.speed()));
   }
   return length;
 }

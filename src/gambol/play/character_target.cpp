@@ -79,7 +79,8 @@ LookGoal& CharacterTarget::add_goal(LookGoal goal) {
   if (!(goal.forward.norm() > 0) || !(goal.limit >= 0))
     throw Error(fmt::format("goal \"{}\" has no forward direction, or a negative limit", goal.name),
                 "give a direction such as (0, 0, 1), and a limit of 0 or more");
-  const Vec3 forward = world_transform(skeleton_, skeleton_.rest_pose(), chain.back()).rotation.conjugate() * goal.forward;
+  const Vec3 forward =
+      world_transform(skeleton_, skeleton_.rest_pose(), chain.back()).rotation.conjugate() * goal.forward;
   LookGoal& kept = looks_.emplace_back(Looking{std::move(goal), std::move(chain), forward}).goal;
   add(kept.name, "target", kept.target).add(kept.name, "weight", kept.weight);
   return kept;

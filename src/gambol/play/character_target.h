@@ -15,8 +15,8 @@ namespace gambol {
 /// Two-bone IK. Its `target` and `weight` are properties of a node with its name, so curves can drive them.
 struct ReachGoal {
   std::string name;
-  std::vector<std::string> joints;    ///< Upper, middle and end; or the end alone, with the two above it.
-  Vec3 target = Vec3::Zero();         ///< In the world.
+  std::vector<std::string> joints;  ///< Upper, middle and end; or the end alone, with the two above it.
+  Vec3 target = Vec3::Zero();       ///< In the world.
   float weight = 1;
   Vec3 bend_towards = Vec3::UnitZ();  ///< Where the middle of a straight limb goes, as the character faces.
 };

@@ -14,7 +14,8 @@ Animation clip_animation(const Skeleton& skeleton, const Clip& clip, const ClipO
   const detail::Walker walker = detail::find_walker(skeleton, clip, options);
   // A length that is read off a listing may be rounded up by a little.
   const double slack = std::max(1 / clip.fps, 0.01);
-  if (!(walker.from >= std::min(clip.start(), 0.0) - slack && walker.from <= walker.to && walker.to <= clip.end() + slack))
+  if (!(walker.from >= std::min(clip.start(), 0.0) - slack && walker.from <= walker.to &&
+        walker.to <= clip.end() + slack))
     throw Error(fmt::format("{:g} s to {:g} s is not a stretch of it", walker.from, walker.to),
                 fmt::format("it runs from {:g} s to {:g} s", clip.start(), clip.end()));
 

@@ -11,8 +11,8 @@ namespace gambol {
 
 /// What is taken out of a clip's root, to be summed by an Animator.
 enum class RootMotion {
-  Auto,      ///< None unless a two-legged figure travels, turns or stands away from the origin; then one of the last two.
-  None,      ///< Nothing: the clip plays where it was recorded.
+  Auto,  ///< None unless a two-legged figure travels, turns or stands away from the origin; then one of the last two.
+  None,  ///< Nothing: the clip plays where it was recorded.
   Straight,  ///< Travel along the ground. The clip is turned to face +Z on average, and a loop of it never veers.
   Full,      ///< Travel and turning.
 };

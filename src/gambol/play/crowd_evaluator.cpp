@@ -18,7 +18,7 @@ void check_samples(const CrowdFrame& frame, const kernels::Hierarchy& hierarchy)
                     "pack clips and make the evaluator from the same PackedSkeleton");
       total += sample->weight;
     }
-    if (!(total > 0) || !std::isfinite(total))
+    if (!(total >= 1e-30f) || !std::isfinite(total))
       throw Error(fmt::format("the clips of agent {} weigh {:g} in all", agent, total),
                   "give it at least one clip with a positive, finite weight");
   }
@@ -38,7 +38,6 @@ CrowdFrame CrowdFrame::slice(std::size_t first, std::size_t count) const {
 CrowdEvaluator::CrowdEvaluator(PackedSkeleton skeleton) : skeleton_(std::move(skeleton)) {
   using kernels::kLanes, kernels::zeroed_lines;
   const kernels::Hierarchy& hierarchy = skeleton_.store_->hierarchy;
-  sums_ = zeroed_lines(4 * hierarchy.padded);
   rotations_ = zeroed_lines(4 * hierarchy.padded * kLanes);
   values_ = zeroed_lines(kernels::kValueRows * hierarchy.padded * kLanes);
   worlds_ = zeroed_lines(12 * (hierarchy.joints + 1) * kLanes);
@@ -56,6 +55,9 @@ void CrowdEvaluator::evaluate(const CrowdFrame& frame, std::span<Matrix34> matri
                             frame.samples.size(), frame.samples_per_agent, frame.placements.size(), matrices.size(),
                             skeleton.hierarchy.joints),
                 "give each agent the same number of samples, one placement or none, and a matrix per joint");
+  if (per_agent > kernels::kMostSamples)
+    throw Error(fmt::format("each agent has {} samples", frame.samples_per_agent),
+                fmt::format("give it from 1 to {}", kernels::kMostSamples));
   check_samples(frame, skeleton.hierarchy);
   skeleton.table->crowd({.hierarchy = &skeleton.hierarchy,
                          .agents = agents,
@@ -63,7 +65,6 @@ void CrowdEvaluator::evaluate(const CrowdFrame& frame, std::span<Matrix34> matri
                          .samples_per_agent = per_agent,
                          .placements = frame.placements.empty() ? nullptr : frame.placements.data(),
                          .matrices = matrices.data(),
-                         .sums = floats_of(sums_),
                          .rotations = floats_of(rotations_),
                          .values = floats_of(values_),
                          .worlds = floats_of(worlds_),

@@ -10,8 +10,8 @@ namespace gambol {
 
 /// What a run of agents is doing on one frame.
 struct CrowdFrame {
-  std::span<const ClipSample> samples;  ///< Agent by agent. Each agent needs one with a positive weight.
-  int samples_per_agent = 1;
+  std::span<const ClipSample> samples;   ///< Agent by agent. Each agent needs one with a positive weight.
+  int samples_per_agent = 1;             ///< Up to 16.
   std::span<const Matrix34> placements;  ///< Where each agent's roots hang; empty for model space.
 
   [[nodiscard]] std::size_t agents() const { return samples_per_agent > 0 ? samples.size() / samples_per_agent : 0; }
@@ -30,8 +30,8 @@ class CrowdEvaluator {
 
  private:
   PackedSkeleton skeleton_;
-  std::vector<kernels::Line> sums_, rotations_, values_, worlds_, spare_;
-  std::vector<std::uint8_t> touched_;
+  std::vector<kernels::Line> rotations_, values_, worlds_, spare_;
+  std::vector<std::uint32_t> touched_;
 };
 
 }  // namespace gambol

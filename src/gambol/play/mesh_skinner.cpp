@@ -66,12 +66,9 @@ std::vector<Vec3> normals_per_vertex(const Mesh& mesh, const std::vector<Vec3>& 
 std::vector<Batch> make_batches(const std::vector<std::vector<Influence>>& influences) {
   std::vector<std::uint32_t> order(influences.size());
   std::iota(order.begin(), order.end(), 0);
-  // Sorting run by run keeps the writes of neighbouring batches within the cache.
-  const std::size_t run = std::getenv("RUN") ? std::atoi(std::getenv("RUN")) : 1024;
-  for (std::size_t first = 0; first < order.size(); first += run)
-    std::ranges::stable_sort(std::span(order).subspan(first, std::min(run, order.size() - first)), [&](auto a, auto b) {
-      return std::ranges::lexicographical_compare(influences[a], influences[b], {}, &Influence::slot, &Influence::slot);
-    });
+  std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) {
+    return std::ranges::lexicographical_compare(influences[a], influences[b], {}, &Influence::slot, &Influence::slot);
+  });
   std::vector<Batch> batches((order.size() + kLanes - 1) / kLanes);
   for (std::size_t place = 0; place < batches.size() * kLanes; ++place)
     batches[place / kLanes][place % kLanes] = order[std::min(place, order.size() - 1)];
@@ -108,6 +105,10 @@ void pack_mesh(const Mesh& mesh, bool skinned, kernels::MeshStore& store) {
     const auto rows = gather_rows(batch, mesh.positions, normals);
     for (std::size_t row = 0; row < rows.size(); ++row) std::ranges::copy(rows[row].floats, packed.rows[row]);
     std::ranges::copy(batch, packed.vertices);
+
+    if (!mesh.dual_quaternion_shares.empty())
+      std::ranges::transform(batch, store.dual_shares.emplace_back().floats.begin(),
+                             [&](std::uint32_t vertex) { return mesh.dual_quaternion_shares[vertex]; });
 
     std::map<int, kernels::Line> weights;
     for (std::size_t lane = 0; lane < kLanes; ++lane)

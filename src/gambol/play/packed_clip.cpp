@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "gambol/play/detail/packing.h"
 
 namespace gambol {
@@ -21,6 +23,23 @@ float farthest_joint(const Skeleton& skeleton, const Pose& a, const Pose& b) {
       farthest = std::max(farthest, (first[joint] * *tip - second[joint] * *tip).norm());
   }
   return farthest;
+}
+
+std::size_t rotation_place(int joint, int row) {
+  using kernels::kLanes;
+  return (joint / kLanes * 4 + row) * kLanes + joint % kLanes;
+}
+
+std::uint64_t hash_layout(const kernels::ClipStore& store) {
+  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a.
+  const auto add = [&](std::uint32_t word) {
+    for (int shift = 0; shift < 32; shift += 8) hash = (hash ^ (word >> shift & 0xff)) * 0x100000001b3;
+  };
+  for (std::size_t slot = 0; slot < store.slots.size(); ++slot) {
+    add(store.slots[slot].offset);
+    add(slot < store.data.moving_values ? ~0u : std::bit_cast<std::uint32_t>(store.first_values[slot]));
+  }
+  return hash;
 }
 
 }  // namespace
@@ -50,14 +69,17 @@ PackedPose::PackedPose(PackedSkeleton skeleton) : skeleton_(std::move(skeleton))
   rows_ = kernels::zeroed_lines((4 + kernels::kValueRows) * padded);
   float* rows = kernels::floats_of(rows_);
   for (int joint = 0; joint < skeleton_.size(); ++joint)
-    for (int row = 0; row < 4; ++row) rows[row * padded + joint] = skeleton_.skeleton()[joint].rest.rotation.coeffs()[row];
+    for (int row = 0; row < 4; ++row)
+      rows[rotation_place(joint, row)] = skeleton_.skeleton()[joint].rest.rotation.coeffs()[row];
   std::copy_n(hierarchy.rest, kernels::kValueRows * padded, rows + 4 * padded);
 }
 
 Transform PackedPose::operator[](int joint) const {
   const std::size_t padded = skeleton_.store_->hierarchy.padded;
-  const auto row = [&](std::size_t index) { return kernels::floats_of(rows_)[index * padded + joint]; };
-  return {{row(4), row(5), row(6)}, {row(3), row(0), row(1), row(2)}, {row(7), row(8), row(9)}};
+  const float* rows = kernels::floats_of(rows_);
+  const auto turn = [&](int row) { return rows[rotation_place(joint, row)]; };
+  const auto value = [&](std::size_t row) { return rows[(4 + row) * padded + joint]; };
+  return {{value(0), value(1), value(2)}, {turn(3), turn(0), turn(1), turn(2)}, {value(3), value(4), value(5)}};
 }
 
 void PackedPose::unpack(std::span<Transform> pose) const {
@@ -73,9 +95,15 @@ PackedClip::PackedClip(const PackedSkeleton& skeleton, const Clip& clip, const P
                 "give a positive tolerance");
   double fps = options.fps.value_or(clip.fps);
   pack(skeleton, clip, fps, options);
-  for (int doubling = 0; doubling < kMostDoublings && !options.fps && error_ > options.tolerance; ++doubling) {
+  // The error is found at a few places in each frame, so some room is left for the places between.
+  const float enough = 0.85f * options.tolerance;
+  // Each joint is allowed a part of the tolerance, and along a long chain the parts can add up to more than all.
+  PackOptions strict = options;
+  strict.tolerance /= 8;
+  if (error_ > enough) pack(skeleton, clip, fps, strict);
+  for (int doubling = 0; doubling < kMostDoublings && !options.fps && error_ > enough; ++doubling) {
     PackedClip finer = *this;
-    finer.pack(skeleton, clip, fps *= 2, options);
+    finer.pack(skeleton, clip, fps *= 2, strict);
     // Stepped keys, and the rounding of rotations on a giant, are no better for more frames.
     if (finer.error_ > 0.75f * error_) break;
     *this = finer;
@@ -86,14 +114,16 @@ void PackedClip::pack(const PackedSkeleton& skeleton, const Clip& clip, double f
   const double start = clip.start(), duration = clip.duration();
   const double intervals = std::max(std::round(duration * fps), 1.0);
   if (!(fps > 0) || !(intervals * skeleton.size() <= kMostTransforms))
-    throw Error(fmt::format("clip \"{}\" cannot be packed for {:g} s at {:g} frames a second", clip.name, duration, fps),
-                "use a shorter clip, or a lower but positive rate");
+    throw Error(
+        fmt::format("clip \"{}\" cannot be packed for {:g} s at {:g} frames a second", clip.name, duration, fps),
+        "use a shorter clip, or a lower but positive rate");
   const double step = duration / intervals;
   Frames frames(skeleton.size(), fps, static_cast<int>(intervals) + 1);
   for (int frame = 0; frame < frames.size(); ++frame)
     sample_pose(skeleton.skeleton(), clip, start + frame * step, frames[frame]);
   store_ = kernels::pack_frames(skeleton.store_, std::move(frames), duration, options);
   data_ = &store_->data;
+  layout_ = hash_layout(*store_);
 
   // Quarters of a frame are where interpolation strays most. A clip with more keys than this is checked at its rate.
   const int checks = static_cast<int>(std::min(std::max(4 * intervals, 2 * duration * clip.fps), 64 * intervals));
@@ -109,13 +139,21 @@ void PackedClip::pack(const PackedSkeleton& skeleton, const Clip& clip, double f
   }
 }
 
-void PackedClip::sample(double time, PackedPose& pose) const {
-  const kernels::SkeletonStore& skeleton = *pose.skeleton_.store_;
-  if (data_->hierarchy != &skeleton.hierarchy) [[unlikely]]
+[[gnu::noinline]] void PackedClip::prepare(PackedPose& pose) const {
+  const kernels::Hierarchy& hierarchy = pose.skeleton_.store_->hierarchy;
+  if (data_->hierarchy != &hierarchy)
     throw Error("a packed pose and clip belong to different skeletons", "make both from the same PackedSkeleton");
-  const bool with_scale = data_->scales || pose.scale_changed_;
-  pose.scale_changed_ = data_->scales;
-  skeleton.table->sample(*data_, time, kernels::floats_of(pose.rows_), with_scale);
+  float* values = kernels::floats_of(pose.rows_) + 4 * hierarchy.padded;
+  std::copy_n(hierarchy.rest, kernels::kValueRows * hierarchy.padded, values);
+  for (std::size_t slot = data_->moving_values; slot < data_->values; ++slot)
+    values[data_->slots[slot].offset] = data_->first_values[slot];
+  pose.layout_ = layout_;
+}
+
+void PackedClip::sample(double time, PackedPose& pose) const {
+  if (pose.layout_ != layout_ || data_->hierarchy != &pose.skeleton_.store_->hierarchy) [[unlikely]]
+    prepare(pose);
+  data_->sample(*data_, data_->within(time), kernels::floats_of(pose.rows_));
 }
 
 double PackedClip::duration() const { return data_->duration; }
@@ -124,7 +162,7 @@ double PackedClip::fps() const { return data_->rate; }
 std::size_t PackedClip::bytes() const {
   const auto size = [](const auto& list) { return list.capacity() * sizeof(list[0]); };
   return sizeof(*store_) + size(store_->frames) + size(store_->ranks) + size(store_->still) + size(store_->slots) +
-         size(store_->still_values);
+         size(store_->first_values);
 }
 
 }  // namespace gambol

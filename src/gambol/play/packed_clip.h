@@ -53,13 +53,13 @@ class PackedPose {
 
   PackedSkeleton skeleton_;
   std::vector<kernels::Line> rows_;
-  bool scale_changed_ = false;
+  std::uint64_t layout_ = 0;  ///< Of the clip that was last sampled into it.
 };
 
 struct PackOptions {
   /// Keys per second. By default the clip's own rate, doubled up to three times while that serves `tolerance`.
   std::optional<double> fps;
-  float tolerance = 2e-4f;  ///< Metres by which a joint may stray from where the clip puts it.
+  float tolerance = 2e-4f;                         ///< Metres by which a joint may stray from where the clip puts it.
   Extrapolation beyond = Extrapolation::Constant;  ///< What times outside the clip give.
 };
 
@@ -82,10 +82,13 @@ class PackedClip {
  private:
   friend class ClipSample;
 
+  void prepare(PackedPose& pose) const;
   void pack(const PackedSkeleton& skeleton, const Clip& clip, double fps, const PackOptions& options);
 
   std::shared_ptr<const kernels::ClipStore> store_;
   const kernels::ClipData* data_ = nullptr;
+  /// A hash of which translations and scales it changes. Clips that agree in it can leave the others as they are.
+  std::uint64_t layout_ = 0;
   float error_ = 0;
 };
 

@@ -23,8 +23,8 @@ struct CurveTime {
 struct Contribution {
   CurveTime at;
   float weight = 1;
-  bool additive = false;  ///< Average its change from the reference, not its value.
-  float amount = 1;       ///< Scales the change.
+  bool additive = false;                ///< Average its change from the reference, not its value.
+  float amount = 1;                     ///< Scales the change.
   const AnyCurve* reference = nullptr;  ///< Null for the base state.
   double reference_time = 0;
 };

@@ -18,7 +18,8 @@ double fold_time(double time, double start, double end, Extrapolation before, Ex
     return std::clamp(time, start, end);
   const double period = mode == Extrapolation::Repeat ? length : 2 * length;
   const double into = time - start - period * std::floor((time - start) / period);
-  return start + (into > length ? period - into : into);
+  // Rounding can leave a huge time outside its period.
+  return std::clamp(start + (into > length ? period - into : into), start, end);
 }
 
 KeyTimes::KeyTimes(std::vector<double> times) : count_(times.size()) {

@@ -65,7 +65,8 @@ class ValueReader {
 
   Numbers slope(const JsonValue& given) {
     Numbers numbers = read_numbers(given);
-    if (size_ == 0) size_ = type_.is_list ? std::max(numbers.size() / type_.size, std::size_t{1}) * type_.size : type_.size;
+    if (size_ == 0)
+      size_ = type_.is_list ? std::max(numbers.size() / type_.size, std::size_t{1}) * type_.size : type_.size;
     if (numbers.size() != size_)
       given.fail(fmt::format("this value of type \"{}\" has {} numbers", type_.name, numbers.size()),
                  fmt::format("give it {}, or give the curve another \"type\"", size_));

@@ -59,7 +59,8 @@ AnimatorLayer read_layer(const JsonValue& object) {
   layer.mode = read_word(object, "mode", detail::kLayerModeWords,
                          layer.name == kMainLayer ? LayerMode::Additive : LayerMode::Override);
   if (const auto mask = object.find("mask"))
-    for (const auto& [node, weight] : mask->members()) layer.mask.push_back({node, static_cast<float>(weight.number())});
+    for (const auto& [node, weight] : mask->members())
+      layer.mask.push_back({node, static_cast<float>(weight.number())});
   return layer;
 }
 
@@ -185,9 +186,10 @@ class AnimatorReader {
       if (known == source) return character;
     const auto built_in = options_.built_in.find(source.file.string());
     return models_
-        .emplace_back(source, std::make_shared<const Character>(built_in != options_.built_in.end()
-                                                                    ? built_in->second()
-                                                                    : load(source.file, {source.unit, source.up}, monitor_)))
+        .emplace_back(source,
+                      std::make_shared<const Character>(built_in != options_.built_in.end()
+                                                            ? built_in->second()
+                                                            : load(source.file, {source.unit, source.up}, monitor_)))
         .second;
   }
 
@@ -199,7 +201,8 @@ class AnimatorReader {
       root.fail(R"("unit" and "up" are those of the "character", and there is none)", R"(put them beside a "file")");
     } else {
       const std::vector<JsonValue> animations = root["animations"].items();
-      const auto first = std::ranges::find_if(animations, [](const JsonValue& a) { return a.find("file").has_value(); });
+      const auto first =
+          std::ranges::find_if(animations, [](const JsonValue& a) { return a.find("file").has_value(); });
       if (first == animations.end()) return;
       result_.character_source = read_source(*first, "file");
     }
@@ -224,7 +227,8 @@ class AnimatorReader {
 
   NamedAnimation& read_own(const JsonValue& object, const std::string& name) {
     for (const char* key : {"unit", "up", "root_motion", "root", "feet", "skip_missing_nodes"})
-      if (const auto stray = object.find(key)) stray->fail("this is for a clip", R"(add a "file" or a "clip", or remove it)");
+      if (const auto stray = object.find(key))
+        stray->fail("this is for a clip", R"(add a "file" or a "clip", or remove it)");
     return result_.setup.animations.emplace_back(NamedAnimation{name});
   }
 

@@ -72,7 +72,9 @@ Texts each(const std::vector<Item>& items, const Write& write) {
   return lines;
 }
 
-std::string pose_text(const PoseOf& pose) { return Object().set("animation", pose.animation).set("time", pose.time).line(); }
+std::string pose_text(const PoseOf& pose) {
+  return Object().set("animation", pose.animation).set("time", pose.time).line();
+}
 
 std::string layer_text(const AnimatorLayer& layer) {
   Object object, mask;
@@ -98,7 +100,9 @@ std::string cue_text(const Cue& cue) {
   const CueAction action = cue.action == Play && cue.seconds > 0 ? FadeIn : cue.action;
   object.set("time", cue.time).set("do", detail::kCueWords[static_cast<int>(action)]);
   if (action == Place)
-    return object.raw("at", json_list(from_ground(cue.position))).set("heading", cue.value * 180 / std::numbers::pi).line();
+    return object.raw("at", json_list(from_ground(cue.position)))
+        .set("heading", cue.value * 180 / std::numbers::pi)
+        .line();
   object.set("name", cue.name);
   if (detail::takes_value(action)) object.set("value", cue.value);
   if (action == Position) object.raw("at", json_list(cue.position));
@@ -139,8 +143,12 @@ void write_times(const KeyTimes& times, Object& object) {
 
 void write_numbers(const CurveNumbers& curve, Object& object) {
   if (const auto& wave = curve.wave) {
-    object.raw("wave", Object().set("from", wave->from).set("to", wave->to).set("period", wave->period)
-                           .set("phase", wave->phase, 0).line());
+    object.raw("wave", Object()
+                           .set("from", wave->from)
+                           .set("to", wave->to)
+                           .set("period", wave->period)
+                           .set("phase", wave->phase, 0)
+                           .line());
     return;
   }
   object.word("interpolation", detail::kInterpolationWords, curve.interpolation, Interpolation::Linear);
@@ -152,7 +160,8 @@ void write_numbers(const CurveNumbers& curve, Object& object) {
 
 void write_ends(Extrapolation before, Extrapolation after, bool periodic, Object& object) {
   const Extrapolation usual = periodic ? Extrapolation::Repeat : Extrapolation::Constant;
-  object.word("before", detail::kExtrapolationWords, before, usual).word("after", detail::kExtrapolationWords, after, usual);
+  object.word("before", detail::kExtrapolationWords, before, usual)
+      .word("after", detail::kExtrapolationWords, after, usual);
 }
 
 /// Whether the clip, with further curves and markers laid over it, can still give the animation.
@@ -206,7 +215,8 @@ class AnimatorWriter {
     object.set("clip", source.clip);
     if (options.from) object.set("from", *options.from);
     if (options.to) object.set("to", *options.to);
-    object.word("root_motion", detail::kRootMotionWords, options.root_motion, RootMotion::Auto).set("root", options.root, "");
+    object.word("root_motion", detail::kRootMotionWords, options.root_motion, RootMotion::Auto)
+        .set("root", options.root, "");
     if (!options.feet.empty()) object.raw("feet", json_list(options.feet));
     if (source.skip_missing_nodes) object.flag("skip_missing_nodes", true);
   }
@@ -219,8 +229,13 @@ class AnimatorWriter {
     const Spin* spin = turns != nullptr ? turns->function().target<Spin>() : nullptr;
     if (spin != nullptr && turns->start() == 0 && turns->end() == spin->period) {
       write_ends(turns->before(), turns->after(), true, object);
-      return object.raw("spin", Object().raw("axis", json_list(spin->axis)).set("period", spin->period)
-                                    .raw("from", json_list(spin->from.coeffs())).line()).line();
+      return object
+          .raw("spin", Object()
+                           .raw("axis", json_list(spin->axis))
+                           .set("period", spin->period)
+                           .raw("from", json_list(spin->from.coeffs()))
+                           .line())
+          .line();
     }
     for (const std::vector<ValueType>* types : {&options_.own_types, &standard_value_types()}) {
       for (const ValueType& type : *types) {

@@ -136,7 +136,11 @@ void define_layer(AnimatorState& state, std::size_t index) {
   detail::require_between(layer.weight, 0, 1, fmt::format("the weight of layer \"{}\"", layer.name));
   check_mask(layer, state.target);
   // The main layer is there from the start, and keeps its place when it is defined.
-  (layer.name == kMainLayer ? state.layers.front() : state.layers.emplace_back()) = {layer, Ramp(layer.weight)};
+  const LayerState defined{layer, Ramp(layer.weight)};
+  if (layer.name == kMainLayer)
+    state.layers.front() = defined;
+  else
+    state.layers.push_back(defined);
   refresh(state);
 }
 

@@ -28,7 +28,8 @@ std::vector<Marker> footfalls_from_contacts(const Walker& walker) {
     for (const Contact& contact : contacts) {
       // What comes before the first frame of a loop is its last but one.
       const bool first = contact.from < walker.clip.start() + frame / 2;
-      if (is_down(first ? walker.clip.end() - frame : contact.from - frame) || contact.from < last + 2 * frame) continue;
+      if (is_down(first ? walker.clip.end() - frame : contact.from - frame) || contact.from < last + 2 * frame)
+        continue;
       last = contact.from;
       if (last >= walker.from && last < walker.to) falls.push_back({kFootfallNames[side], last});
     }
@@ -37,9 +38,9 @@ std::vector<Marker> footfalls_from_contacts(const Walker& walker) {
 }
 
 struct FootMotion {
-  double step = 0;                          ///< Seconds between samples.
+  double step = 0;                         ///< Seconds between samples.
   std::array<std::vector<Vec2>, 2> moves;  ///< Of each foot past the body, in the frame that the body faces.
-  Vec2 stance = Vec2::Zero();               ///< The mean move of the lower foot.
+  Vec2 stance = Vec2::Zero();              ///< The mean move of the lower foot.
 };
 
 FootMotion measure_feet(const Walker& walker) {
@@ -76,7 +77,8 @@ std::vector<Marker> footfalls_from_motion(const Walker& walker) {
       const float move = moves[index % moves.size()].dot(ahead);
       if (swung > kShortestSwing * size && move < -pace / 2) {
         if (index >= moves.size())
-          falls.push_back({kFootfallNames[side], walker.from + static_cast<double>(index - moves.size()) * motion.step});
+          falls.push_back(
+              {kFootfallNames[side], walker.from + static_cast<double>(index - moves.size()) * motion.step});
         swung = 0;
       }
       swung = swung > kShortestSwing * size ? swung : std::max(swung + move, 0.0f);

@@ -5,6 +5,7 @@
 #include <hwy/cache_control.h>
 
 #include <bit>
+#include <span>
 
 #include "gambol/core/error.h"
 #include "gambol/core/text.h"
@@ -22,7 +23,7 @@ namespace {
 #include "gambol/play/detail/pose_kernels-inl.h"
 #include "gambol/play/detail/skin_kernels-inl.h"
 
-constexpr Table kTable{sample_kernel, crowd_kernel, palette_kernel, skin_kernel};
+constexpr Table kTable{sample_kernel<false>, sample_kernel<true>, crowd_kernel, palette_kernel, skin_kernel};
 
 }  // namespace
 }  // namespace gambol::kernels::HWY_NAMESPACE

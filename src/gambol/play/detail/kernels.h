@@ -13,18 +13,26 @@ namespace gambol::kernels {
 
 /// Lanes in the widest vector. Rows are padded to this, so one layout serves every instruction set.
 inline constexpr std::size_t kLanes = 16;
-/// Translation and scale: the rows of a pose after the four of its rotations.
+/// A pose holds four rows of rotation for each kLanes joints, and then these whole rows of translation and scale.
 inline constexpr std::size_t kValueRows = 6;
+inline constexpr std::size_t kMostSamples = 16;
 inline constexpr int kMostSlerpTerms = 16;
+/// How far short of 1 the squared length of a rotation between two keys may fall.
+inline constexpr double kMostSag = 0.012;
 /// What a quaternion component of 1 becomes in the upper half of a word.
 inline constexpr float kWordUnit = 32767.0f * 65536.0f;
+
+enum JointTrait : std::uint8_t {
+  kBranches = 1,  ///< It has a child that does not follow it at once.
+  kScaled = 2,    ///< Its rest scale is not 1.
+};
 
 struct Hierarchy {
   std::size_t joints = 0;
   std::size_t padded = 0;
   const std::int32_t* parents = nullptr;
-  const std::uint8_t* branches = nullptr;  ///< Whether a joint has a child that does not follow it at once.
-  const float* rest = nullptr;             ///< kValueRows rows.
+  const std::uint8_t* traits = nullptr;
+  const float* rest = nullptr;  ///< kValueRows rows.
 };
 
 /// A translation or scale component that leaves its rest value.
@@ -34,13 +42,13 @@ struct ValueSlot {
 };
 
 /// A frame is `stored` words of (x, y), as many of (z, w), a float per moving value, and the number of terms of the
-/// slerp series that the way to the next frame needs. Values are differences from rest.
+/// slerp series that the way to the next frame needs.
 struct ClipData {
   const Hierarchy* hierarchy = nullptr;
   const std::int32_t* frames = nullptr;
   std::size_t stride = 0;
   std::size_t stored = 0;
-  std::int32_t last_interval = 0;
+  std::int64_t last_interval = 0;
   double duration = 0;
   double rate = 0;
   Extrapolation beyond = Extrapolation::Constant;
@@ -49,8 +57,13 @@ struct ClipData {
   std::size_t moving_values = 0;
   std::size_t values = 0;  ///< The moving ones, then those with one value throughout.
   const ValueSlot* slots = nullptr;
-  const float* still_values = nullptr;  ///< By slot.
-  bool scales = false;
+  const float* first_values = nullptr;  ///< By slot.
+  /// Fills the rotations of a pose, and those of its values that move. `time` must lie within the clip.
+  void (*sample)(const ClipData& clip, double time, float* pose) = nullptr;
+
+  [[nodiscard]] double within(double time) const {
+    return time >= 0 && time <= duration ? time : fold_time(time, 0, duration, beyond, beyond);
+  }
 };
 
 struct CrowdJob {
@@ -60,12 +73,11 @@ struct CrowdJob {
   std::size_t samples_per_agent;
   const Matrix34* placements;  ///< May be null.
   Matrix34* matrices;
-  float* sums;            ///< 4 * padded.
-  float* rotations;       ///< 4 * padded * kLanes.
-  float* values;          ///< kValueRows * padded * kLanes, zero before and after.
-  float* worlds;          ///< 12 * (joints + 1) * kLanes.
-  float* spare;           ///< 12 * joints, for the matrices of lanes that have no agent.
-  std::uint8_t* touched;  ///< Per joint, whether it has entries in `values`. Zero before and after.
+  float* rotations;        ///< 4 * padded * kLanes.
+  float* values;           ///< kValueRows * padded * kLanes, zero before and after.
+  float* worlds;           ///< 12 * (joints + 1) * kLanes.
+  float* spare;            ///< 12 * joints, for the matrices of lanes that have no agent.
+  std::uint32_t* touched;  ///< Per joint, whether it has entries in `values`. Zero before and after.
 };
 
 /// Up to kLanes vertices that share most of their joints. A short batch repeats its last vertex.
@@ -104,8 +116,8 @@ struct SkinJob {
 
 /// The kernels of one instruction set.
 struct Table {
-  /// Fills the rotation and translation rows of `pose`, and the scale rows too if asked.
-  void (*sample)(const ClipData& clip, double time, float* pose, bool with_scale);
+  decltype(ClipData::sample) sample_dense;
+  decltype(ClipData::sample) sample_sparse;
   void (*crowd)(const CrowdJob& job);
   /// palette[slot] = world[joints[slot]] * binds[slot].
   void (*palette)(const Matrix34* world, const int* joints, const Matrix34* binds, std::size_t count,

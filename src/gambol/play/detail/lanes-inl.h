@@ -39,7 +39,9 @@ HWY_INLINE Vector dot3(const Quad& a, Vector x, Vector y, Vector z) {
   return hn::MulAdd(a.x, x, hn::MulAdd(a.y, y, hn::Mul(a.z, z)));
 }
 /// Never quite 0 for a quad with itself, so that a length can be divided by.
-HWY_INLINE Vector dot(const Quad& a, const Quad& b) { return dot3(a, b.x, b.y, b.z, hn::MulAdd(a.w, b.w, all(1e-30f))); }
+HWY_INLINE Vector dot(const Quad& a, const Quad& b) {
+  return dot3(a, b.x, b.y, b.z, hn::MulAdd(a.w, b.w, all(1e-30f)));
+}
 HWY_INLINE Quad times(const Quad& a, Vector factor) {
   return {hn::Mul(a.x, factor), hn::Mul(a.y, factor), hn::Mul(a.z, factor), hn::Mul(a.w, factor)};
 }
@@ -65,14 +67,15 @@ struct Rows {
   Quad x, y, z;
 };
 
-/// The rotation of a quaternion of any length; `two_over_norm` is 2 over its squared length.
-HWY_INLINE Rows rotation_rows(const Quad& q, Vector two_over_norm) {
-  const Vector x = hn::Mul(q.x, two_over_norm), y = hn::Mul(q.y, two_over_norm), z = hn::Mul(q.z, two_over_norm);
-  const Vector wx = hn::Mul(q.w, x), wy = hn::Mul(q.w, y), wz = hn::Mul(q.w, z);
-  const Vector less_xx = hn::NegMulAdd(q.x, x, all(1)), less_yy = hn::NegMulAdd(q.y, y, all(1));
-  return {{hn::NegMulAdd(q.z, z, less_yy), hn::MulSub(q.x, y, wz), hn::MulAdd(q.x, z, wy), all(0)},
-          {hn::MulAdd(q.x, y, wz), hn::NegMulAdd(q.z, z, less_xx), hn::MulSub(q.y, z, wx), all(0)},
-          {hn::MulSub(q.x, z, wy), hn::MulAdd(q.y, z, wx), hn::NegMulAdd(q.y, y, less_xx), all(0)}};
+constexpr float kRootOfTwo = 1.41421356f;
+
+/// The rotation of a quaternion of length kRootOfTwo, whose products need no doubling.
+HWY_INLINE Rows rotation_rows(const Quad& q) {
+  const Vector wx = hn::Mul(q.w, q.x), wy = hn::Mul(q.w, q.y), wz = hn::Mul(q.w, q.z);
+  const Vector less_xx = hn::NegMulAdd(q.x, q.x, all(1)), less_yy = hn::NegMulAdd(q.y, q.y, all(1));
+  return {{hn::NegMulAdd(q.z, q.z, less_yy), hn::MulSub(q.x, q.y, wz), hn::MulAdd(q.x, q.z, wy), all(0)},
+          {hn::MulAdd(q.x, q.y, wz), hn::NegMulAdd(q.z, q.z, less_xx), hn::MulSub(q.y, q.z, wx), all(0)},
+          {hn::MulSub(q.x, q.z, wy), hn::MulAdd(q.y, q.z, wx), hn::NegMulAdd(q.y, q.y, less_xx), all(0)}};
 }
 
 HWY_INLINE Quad row_times(const Quad& row, const Rows& m) {
@@ -88,9 +91,10 @@ HWY_INLINE Rows product(const Rows& a, const Rows& b) {
 HWY_INLINE Quad transposed(const Quad& rows) { return rows; }
 constexpr std::size_t place_of_lane(std::size_t lane) { return lane; }
 
-template <class Address>
-HWY_INLINE void scatter(const Quad& rows, const Address& address) {
-  store_rows(rows, address(0), 1);
+template <std::size_t kApart, class Address, class... Quads>
+HWY_INLINE void store_transposed(const Address& address, const Quads&... quads) {
+  float* to = address(0);
+  ((store_rows(quads, to, 1), to += kApart), ...);
 }
 
 #else
@@ -111,25 +115,31 @@ HWY_INLINE Quad transposed(const Quad& rows) {
 /// Where, in a run of kWidth quads, the one must lie that `transposed` is to bring into `lane`.
 constexpr std::size_t place_of_lane(std::size_t lane) { return lane % 4 * (kWidth / 4) + lane / 4; }
 
-template <class Tag, class Address>
-HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> blocks, std::size_t lane, const Address& address) {
+/// Writes block after block of each of `vectors`, to the address of every fourth lane and `kApart` floats on for each.
+template <std::size_t kApart, class Tag, class Address, class... Vectors>
+HWY_INLINE void store_blocks(Tag tag, std::size_t lane, const Address& address, Vectors... vectors) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
-    hn::StoreU(blocks, tag, address(lane));
+    float* to = address(lane);
+    ((hn::StoreU(vectors, tag, to), to += kApart), ...);
   } else {
     const hn::Half<Tag> half;
-    store_blocks(half, hn::LowerHalf(half, blocks), lane, address);
-    store_blocks(half, hn::UpperHalf(half, blocks), lane + hn::MaxLanes(half), address);
+    store_blocks<kApart>(half, lane, address, hn::LowerHalf(half, vectors)...);
+    store_blocks<kApart>(half, lane + hn::MaxLanes(half), address, hn::UpperHalf(half, vectors)...);
   }
 }
 
-/// Writes the four floats of each lane to `address(lane)`.
-template <class Address>
-HWY_INLINE void scatter(const Quad& rows, const Address& address) {
-  const Quad blocks = transposed(rows);
-  store_blocks(kFloats, blocks.x, 0, address);
-  store_blocks(kFloats, blocks.y, 1, address);
-  store_blocks(kFloats, blocks.z, 2, address);
-  store_blocks(kFloats, blocks.w, 3, address);
+template <std::size_t kApart, class Address, class... Quads>
+HWY_INLINE void store_transposed(const Address& address, const Quads&... blocks) {
+  store_blocks<kApart>(kFloats, 0, address, blocks.x...);
+  store_blocks<kApart>(kFloats, 1, address, blocks.y...);
+  store_blocks<kApart>(kFloats, 2, address, blocks.z...);
+  store_blocks<kApart>(kFloats, 3, address, blocks.w...);
 }
 
 #endif
+
+/// Writes each lane's four floats of each of `quads` to `address(lane)`, every quad `kApart` floats after the last.
+template <std::size_t kApart = 4, class Address, class... Quads>
+HWY_INLINE void scatter(const Address& address, const Quads&... quads) {
+  store_transposed<kApart>(address, transposed(quads)...);
+}

@@ -1,6 +1,7 @@
 #include "gambol/play/detail/packing.h"
 
 #include <bit>
+#include <numeric>
 
 namespace gambol::kernels {
 namespace {
@@ -46,7 +47,10 @@ int slerp_terms(const Quat& from, const Quat& to, float allowed) {
   const double cosine = std::min(from.dot(to), 1.0f), angle = std::acos(cosine), sine = std::sin(angle);
   double ahead = kWorst, behind = 1 - kWorst, ahead_term = ahead, behind_term = behind;
   for (int terms = 1; terms <= kMostSlerpTerms; ++terms) {
-    if (2 * std::abs(std::atan2(ahead * sine, behind + ahead * cosine) - kWorst * angle) <= allowed) return terms - 1;
+    const double astray = 2 * std::abs(std::atan2(ahead * sine, behind + ahead * cosine) - kWorst * angle);
+    // Halfway, the sag is at most half as much again.
+    const double sag = 1.6 * (1 - square(ahead * sine) - square(behind + ahead * cosine));
+    if (astray <= allowed && sag <= kMostSag) return terms - 1;
     const double factor = (cosine - 1) / (terms * (2 * terms + 1));
     ahead += ahead_term *= factor * (square(kWorst) - square(terms));
     behind += behind_term *= factor * (square(1 - kWorst) - square(terms));
@@ -85,7 +89,6 @@ void find_slots(const Frames& frames, const Pose& world, ClipStore& store) {
       const ValueSlot slot{static_cast<std::uint32_t>(joint), static_cast<std::uint32_t>(row * padded + joint)};
       if (!moves && std::abs(first - skeleton.hierarchy.rest[slot.offset]) <= noise) continue;
       (moves ? store.slots : still).push_back(slot);
-      store.data.scales = store.data.scales || row >= 3;
     }
   }
   store.data.moving_values = store.slots.size();
@@ -93,14 +96,24 @@ void find_slots(const Frames& frames, const Pose& world, ClipStore& store) {
   store.data.values = store.slots.size();
 }
 
-float change_from_rest(const Hierarchy& hierarchy, std::span<const Transform> pose, ValueSlot slot) {
-  return value_of(pose[slot.joint], slot.offset / hierarchy.padded) - hierarchy.rest[slot.offset];
+float slot_value(const Hierarchy& hierarchy, std::span<const Transform> pose, ValueSlot slot) {
+  return value_of(pose[slot.joint], slot.offset / hierarchy.padded);
+}
+
+/// Whether to store every joint's rotation on every frame. That is a third faster to read, so it is done where few
+/// stand still and the clip stays within a third of its rotations and translations as floats.
+bool suits_dense(const Frames& frames, std::size_t turning, const ClipStore& store) {
+  constexpr std::size_t kFixedBytes = 512;
+  const std::size_t joints = frames.joints(), words = 2 * joints + store.data.moving_values + 1;
+  const std::size_t bytes = words * sizeof(std::int32_t) * frames.size() + kFixedBytes;
+  return 4 * turning >= 3 * joints && 3 * bytes <= joints * frames.size() * (sizeof(Quat) + sizeof(Vec3));
 }
 
 /// Keeps once the rotations that no frame stores, and tells the kernel which those are.
 void keep_still_rotations(std::span<const Transform> pose, const std::vector<int>& stored, ClipStore& store) {
   const std::size_t padded = store.skeleton->hierarchy.padded;
   store.still.resize(2 * padded);
+  store.ranks.reserve(padded + 1);
   for (std::size_t joint = 0; joint <= padded; ++joint) {
     store.ranks.push_back(std::ranges::lower_bound(stored, static_cast<int>(joint)) - stored.begin());
     if (joint < pose.size()) write_rotation(pose[joint].rotation, &store.still[joint], padded);
@@ -116,16 +129,17 @@ std::shared_ptr<const SkeletonStore> pack_skeleton(const Skeleton& skeleton, con
   const std::size_t joints = skeleton.size(), padded = (joints + kLanes - 1) / kLanes * kLanes;
   store->table = &table;
   store->skeleton = skeleton;
-  store->branches.resize(joints);
+  store->traits.resize(joints);
   store->rest = zeroed_lines(kValueRows * padded);
   for (int joint = 0; joint < skeleton.size(); ++joint) {
     const int parent = skeleton.parent(joint);
     store->parents.push_back(parent);
-    if (parent >= 0 && parent != joint - 1) store->branches[parent] = 1;
+    if (parent >= 0 && parent != joint - 1) store->traits[parent] |= kBranches;
+    if (skeleton[joint].rest.scale != Vec3::Ones()) store->traits[joint] |= kScaled;
     for (std::size_t row = 0; row < kValueRows; ++row)
       floats_of(store->rest)[row * padded + joint] = value_of(skeleton[joint].rest, row);
   }
-  store->hierarchy = {joints, padded, store->parents.data(), store->branches.data(), floats_of(store->rest)};
+  store->hierarchy = {joints, padded, store->parents.data(), store->traits.data(), floats_of(store->rest)};
   return store;
 }
 
@@ -138,10 +152,13 @@ std::shared_ptr<const ClipStore> pack_frames(std::shared_ptr<const SkeletonStore
   const Pose world = to_world(store->skeleton->skeleton, frames[0]);
   const std::vector<float> levers = find_levers(store->skeleton->skeleton, world);
   std::vector<int> stored = find_stored_joints(frames);
-  if (std::getenv("DENSE")) { stored.clear(); for (int j = 0; j < frames.joints(); ++j) stored.push_back(j); }
-  if (stored.size() < hierarchy.joints) keep_still_rotations(frames[0], stored, *store);
   find_slots(frames, world, *store);
-  for (const ValueSlot slot : store->slots) store->still_values.push_back(change_from_rest(hierarchy, frames[0], slot));
+  for (const ValueSlot slot : store->slots) store->first_values.push_back(slot_value(hierarchy, frames[0], slot));
+  if (suits_dense(frames, stored.size(), *store)) {
+    stored.resize(hierarchy.joints);
+    std::iota(stored.begin(), stored.end(), 0);
+  }
+  if (stored.size() < hierarchy.joints) keep_still_rotations(frames[0], stored, *store);
 
   ClipData& data = store->data;
   data.stored = stored.size();
@@ -158,7 +175,7 @@ std::shared_ptr<const ClipStore> pack_frames(std::shared_ptr<const SkeletonStore
       terms = std::max(terms, slerp_terms(pose[joint].rotation, next[joint].rotation, allowed));
     }
     for (std::size_t slot = 0; slot < data.moving_values; ++slot)
-      words[2 * data.stored + slot] = std::bit_cast<std::int32_t>(change_from_rest(hierarchy, pose, store->slots[slot]));
+      words[2 * data.stored + slot] = std::bit_cast<std::int32_t>(slot_value(hierarchy, pose, store->slots[slot]));
   }
   data.hierarchy = &hierarchy;
   data.frames = store->frames.data();
@@ -167,7 +184,8 @@ std::shared_ptr<const ClipStore> pack_frames(std::shared_ptr<const SkeletonStore
   data.rate = duration > 0 ? (frames.size() - 1) / duration : 0;
   data.beyond = options.beyond;
   data.slots = store->slots.data();
-  data.still_values = store->still_values.data();
+  data.first_values = store->first_values.data();
+  data.sample = data.ranks == nullptr ? store->skeleton->table->sample_dense : store->skeleton->table->sample_sparse;
   return store;
 }
 

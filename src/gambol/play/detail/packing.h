@@ -21,7 +21,7 @@ struct SkeletonStore {
   const Table* table = nullptr;
   Skeleton skeleton;
   std::vector<std::int32_t> parents;
-  std::vector<std::uint8_t> branches;
+  std::vector<std::uint8_t> traits;
   std::vector<Line> rest;
 };
 
@@ -33,7 +33,7 @@ struct ClipStore {
   std::vector<std::int32_t> ranks;
   std::vector<std::int32_t> still;
   std::vector<ValueSlot> slots;
-  std::vector<float> still_values;
+  std::vector<float> first_values;
 };
 
 std::shared_ptr<const SkeletonStore> pack_skeleton(const Skeleton& skeleton, const Table& table);

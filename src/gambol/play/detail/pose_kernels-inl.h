@@ -6,21 +6,16 @@ struct Interval {
   const std::int32_t* from;
   const std::int32_t* to;
   float fraction;
-  int terms;
+
+  [[nodiscard]] int terms() const { return to[-1]; }
 };
 
-HWY_INLINE const std::int32_t* find_frame(const ClipData& clip, double time, float& fraction) {
-  if (HWY_UNLIKELY(!(time >= 0 && time <= clip.duration))) time = fold_time(time, 0, clip.duration, clip.beyond, clip.beyond);
-  const double place = time * clip.rate;
-  const std::int32_t frame = HWY_MIN(static_cast<std::int32_t>(place), clip.last_interval);
-  fraction = HWY_MIN(static_cast<float>(place - frame), 0.9999999f);
-  return clip.frames + static_cast<std::size_t>(frame) * clip.stride;
-}
-
+/// `time` must lie within the clip.
 HWY_INLINE Interval find_interval(const ClipData& clip, double time) {
-  float fraction = 0;
-  const std::int32_t* from = find_frame(clip, time, fraction);
-  return {from, from + clip.stride, fraction, from[clip.stride - 1]};
+  const double place = time * clip.rate;
+  const std::int64_t frame = HWY_MIN(static_cast<std::int64_t>(place), clip.last_interval);
+  const std::int32_t* from = clip.frames + frame * clip.stride;
+  return {from, from + clip.stride, static_cast<float>(place - static_cast<double>(frame))};
 }
 
 /// The lower half of a word disturbs its upper half by less than a step, and packing allows for that.
@@ -45,139 +40,149 @@ HWY_INLINE Quad read_key(const ClipData& clip, const std::int32_t* frame, std::s
   }
 }
 
-/// sin(t a) / (t sin a) as a series in cos a - 1: Eberly, "A Fast and Accurate Algorithm for Computing SLERP".
-HWY_INLINE Vector slerp_series(float t, Vector cosine_less_one, int terms) {
+/// sin(t a) / (t sin a) for t and 1 - t, as series in cos a - 1: Eberly, "A Fast and Accurate Algorithm for Computing
+/// SLERP" (2011). Multiplies the weights of the two keys by them.
+HWY_INLINE void bend_to_arc(const Interval& interval, Vector cosine_less_one, Vector& from_weight, Vector& to_weight) {
   static constexpr auto kShares = [] {
     std::array<std::array<float, 2>, kMostSlerpTerms + 1> shares{};
     for (int term = 1; term <= kMostSlerpTerms; ++term)
       shares[term] = {1.0f / static_cast<float>(term * (2 * term + 1)), static_cast<float>(term) / (2 * term + 1)};
     return shares;
   }();
-  Vector sum = all(1);
-  for (int term = terms; term > 0; --term)
-    sum = hn::MulAdd(hn::Mul(cosine_less_one, all(t * t * kShares[term][0] - kShares[term][1])), sum, all(1));
-  return sum;
+  const Vector ahead = all(interval.fraction), behind = hn::Sub(all(1), ahead);
+  const Vector ahead_squared = hn::Mul(ahead, ahead), behind_squared = hn::Mul(behind, behind);
+  Vector from_term = from_weight, to_term = to_weight;
+  for (int term = 1; term <= interval.terms(); ++term) {
+    const Vector times_square = hn::Mul(cosine_less_one, all(kShares[term][0]));
+    const Vector less = hn::Mul(cosine_less_one, all(kShares[term][1]));
+    from_term = hn::Mul(from_term, hn::MulSub(behind_squared, times_square, less));
+    to_term = hn::Mul(to_term, hn::MulSub(ahead_squared, times_square, less));
+    from_weight = hn::Add(from_weight, from_term);
+    to_weight = hn::Add(to_weight, to_term);
+  }
 }
 
-/// The rotations of kWidth joints, of no particular length.
+/// The rotations of kWidth joints, whose squared lengths are within kMostSag of 1.
 template <bool kSparse>
 HWY_INLINE Quad read_rotations(const ClipData& clip, const Interval& interval, std::size_t joint, std::size_t padded) {
   const Quad from = read_key<kSparse>(clip, interval.from, joint, padded);
   const Quad to = read_key<kSparse>(clip, interval.to, joint, padded);
-  const float t = interval.fraction;
-  Vector ratio = all(t / (1 - t));
-  if (HWY_UNLIKELY(interval.terms > 0)) {
-    const Vector cosine_less_one = hn::MulSub(dot(from, to), all(1 / (kWordUnit * kWordUnit)), all(1));
-    ratio = hn::Div(hn::Mul(ratio, slerp_series(t, cosine_less_one, interval.terms)),
-                    slerp_series(1 - t, cosine_less_one, interval.terms));
-  }
-  return times_plus(to, ratio, from);
+  Vector to_weight = all(interval.fraction * (1 / kWordUnit)), from_weight = hn::Sub(all(1 / kWordUnit), to_weight);
+  if (HWY_UNLIKELY(interval.terms() > 0))
+    bend_to_arc(interval, hn::MulSub(dot(from, to), all(1 / (kWordUnit * kWordUnit)), all(1)), from_weight, to_weight);
+  return times_plus(to, to_weight, times(from, from_weight));
 }
 
-/// Calls `add(slot, difference from rest)` for each translation and scale component that has one.
-template <class Add>
-HWY_INLINE void read_values(const ClipData& clip, const Interval& interval, const Add& add) {
-  const std::size_t first = 2 * clip.stored, moving = clip.moving_values, count = clip.values;
+/// 1 over a length that is so near 1 that three terms of a series do for a square root.
+HWY_INLINE Vector over_near_length(const Quad& q) {
+  const Vector sag =
+      hn::Add(hn::MulAdd(q.x, q.x, hn::MulAdd(q.y, q.y, all(-1))), hn::MulAdd(q.z, q.z, hn::Mul(q.w, q.w)));
+  return hn::MulAdd(sag, hn::MulAdd(sag, all(0.375f), all(-0.5f)), all(1));
+}
+
+/// Calls `take(slot, value)` for each translation and scale component that moves.
+template <class Take>
+HWY_INLINE void read_values(const ClipData& clip, const Interval& interval, const Take& take) {
+  const std::int32_t *from = interval.from + 2 * clip.stored, *to = interval.to + 2 * clip.stored;
   const ValueSlot* slots = clip.slots;
-  for (std::size_t slot = 0; slot < moving; ++slot) {
-    const auto from = std::bit_cast<float>(interval.from[first + slot]);
-    add(slots[slot], from + (std::bit_cast<float>(interval.to[first + slot]) - from) * interval.fraction);
+  for (std::size_t slot = 0, count = clip.moving_values; slot < count; ++slot) {
+    const auto first = std::bit_cast<float>(from[slot]);
+    take(slots[slot], first + (std::bit_cast<float>(to[slot]) - first) * interval.fraction);
   }
-  for (std::size_t slot = moving; slot < count; ++slot) add(slots[slot], clip.still_values[slot]);
 }
 
 template <bool kSparse>
-HWY_INLINE void sample_rotations(const ClipData& clip, const Interval& interval, float* HWY_RESTRICT pose) {
-  const std::size_t joints = clip.hierarchy->joints, padded = clip.hierarchy->padded;
-  for (std::size_t joint = 0; joint < joints; joint += kWidth) {
-    const Quad rotation = read_rotations<kSparse>(clip, interval, joint, padded);
-    store_rows(times(rotation, over_root(1, dot(rotation, rotation))), pose + joint, padded);
-  }
-}
-
-void sample_kernel(const ClipData& clip, double time, float* HWY_RESTRICT pose, bool with_scale) {
+void sample_kernel(const ClipData& clip, double time, float* HWY_RESTRICT pose) {
   const Interval interval = find_interval(clip, time);
-  const std::size_t padded = clip.hierarchy->padded;
-  const float* HWY_RESTRICT rest = clip.hierarchy->rest;
+  const std::size_t joints = clip.hierarchy->joints, padded = clip.hierarchy->padded;
   float* values = pose + 4 * padded;
-  const std::size_t count = (with_scale ? kValueRows : 3) * padded;
-  for (std::size_t at = 0; at < count; at += 3 * kWidth) {
-    store(load(rest + at), values + at);
-    store(load(rest + at + kWidth), values + at + kWidth);
-    store(load(rest + at + 2 * kWidth), values + at + 2 * kWidth);
-  }
-  read_values(clip, interval, [=](ValueSlot slot, float change) { values[slot.offset] = rest[slot.offset] + change; });
-  if (clip.ranks != nullptr)
-    sample_rotations<true>(clip, interval, pose);
-  else
-    sample_rotations<false>(clip, interval, pose);
+  read_values(clip, interval, [=](ValueSlot slot, float value) { values[slot.offset] = value; });
+  std::size_t joint = 0;
+  do {
+    const Quad rotation = read_rotations<kSparse>(clip, interval, joint, padded);
+    store_rows(times(rotation, over_near_length(rotation)), pose + 4 * (joint - joint % kLanes) + joint % kLanes,
+               kLanes);
+    joint += kWidth;
+  } while (joint < joints);
 }
 
-/// Adds a clip to an agent's weighted sum of rotations. After the last, the sum goes to the agent's place in the batch.
-template <bool kSparse>
-HWY_INLINE void add_rotations(const CrowdJob& job, const ClipData& clip, const Interval& interval, float weight,
-                              bool first, float* place) {
-  const std::size_t joints = job.hierarchy->joints, padded = job.hierarchy->padded;
-  float* HWY_RESTRICT sums = job.sums;
-  for (std::size_t joint = 0; joint < joints; joint += kWidth) {
-    Quad sum = read_rotations<kSparse>(clip, interval, joint, padded);
-    const Vector share = over_root(weight, dot(sum, sum));
-    if (first) {
-      sum = times(sum, share);
-    } else {
-      const Quad before = load_rows(sums + 4 * joint, kWidth);
-      sum = times_plus(sum, signed_as(share, dot(sum, before)), before);
-    }
-    if (place == nullptr)
-      store_rows(sum, sums + 4 * joint, kWidth);
-    else
-      scatter(sum, [=](std::size_t lane) { return place + (joint + lane) * 4 * kWidth; });
-  }
-}
-
-HWY_INLINE bool counts(const ClipSample& sample) { return sample.weight > 0 && sample.data() != nullptr; }
-
-HWY_INLINE void blend_agent(const CrowdJob& job, std::size_t agent, std::size_t lane) {
-  const ClipSample* samples = job.samples + agent * job.samples_per_agent;
-  float total = 0;
-  std::size_t last = 0;
-  for (std::size_t index = 0; index < job.samples_per_agent; ++index) {
-    if (!counts(samples[index])) continue;
-    total += samples[index].weight;
-    last = index;
-  }
-  bool first = true;
-  for (std::size_t index = 0; index <= last; ++index) {
-    if (!counts(samples[index])) continue;
-    const ClipData& clip = *samples[index].data();
-    const Interval interval = find_interval(clip, samples[index].time);
-    const float weight = samples[index].weight / total;
-    float* place = index == last ? job.rotations + 4 * place_of_lane(lane) : nullptr;
-    if (clip.ranks != nullptr)
-      add_rotations<true>(job, clip, interval, weight, first, place);
-    else
-      add_rotations<false>(job, clip, interval, weight, first, place);
-    first = false;
-    float* values = job.values + lane;
-    std::uint8_t* touched = job.touched;
-    read_values(clip, interval, [=](ValueSlot slot, float change) {
-      values[slot.offset * kWidth] += weight * change;
-      touched[slot.joint] = 1;
-    });
-  }
-}
+static const int kMode = std::getenv("MODE") ? std::atoi(std::getenv("MODE")) : 0;
 
 /// A crowd's frames and matrices outgrow the caches, so they are asked for ahead of use.
 HWY_INLINE void prefetch_bytes(const void* start, std::size_t count) {
-  for (std::size_t at = 0; at < count; at += 64) hwy::Prefetch(static_cast<const char*>(start) + at);
+  for (const char *at = static_cast<const char*>(start), *end = at + count; at < end; at += 128) {
+    hwy::Prefetch(at);
+    hwy::Prefetch(at + 64);
+  }
+}
+HWY_INLINE void prefetch_far(const void* start, std::size_t count) {
+  for (const char *at = static_cast<const char*>(start), *end = at + count; at < end; at += 128) {
+    __builtin_prefetch(at, 0, 2);
+    __builtin_prefetch(at + 64, 0, 2);
+  }
 }
 
-HWY_INLINE void prefetch_frames(const CrowdJob& job, std::size_t agent) {
-  for (std::size_t index = 0; index < job.samples_per_agent; ++index) {
-    const ClipSample& sample = job.samples[agent * job.samples_per_agent + index];
-    if (!counts(sample)) continue;
-    float fraction = 0;
-    prefetch_bytes(find_frame(*sample.data(), sample.time, fraction), 8 * sample.data()->stride + 60);
+/// The samples of one agent that have any weight. There is at least one.
+struct Readings {
+  struct Reading {
+    const ClipData* clip;
+    Interval interval;
+    float weight;
+  };
+  std::size_t count;
+  float total;
+  Reading each[kMostSamples];
+};
+
+HWY_INLINE void find_readings(const CrowdJob& job, std::size_t agent, Readings& readings) {
+  std::size_t count = 0;
+  float total = 0;
+  for (const ClipSample& sample : std::span(job.samples + agent * job.samples_per_agent, job.samples_per_agent)) {
+    if (!(sample.weight > 0) || sample.data() == nullptr) continue;
+    const ClipData& clip = *sample.data();
+    const Interval interval = find_interval(clip, clip.within(sample.time));
+    if (!(kMode & 16)) prefetch_bytes(interval.from, 2 * clip.stride * sizeof(std::int32_t));
+    if (kMode & 16) prefetch_far(interval.from, 2 * clip.stride * sizeof(std::int32_t));
+    readings.each[count++] = {&clip, interval, sample.weight};
+    total += sample.weight;
+  }
+  readings.count = count;
+  readings.total = total;
+}
+
+HWY_INLINE Quad read_any(const Readings::Reading& reading, std::size_t joint, std::size_t padded) {
+  if (reading.clip->ranks == nullptr) return read_rotations<false>(*reading.clip, reading.interval, joint, padded);
+  return read_rotations<true>(*reading.clip, reading.interval, joint, padded);
+}
+
+/// Writes an agent's weighted sum of rotations, and its differences from the rest values, to its lane of the batch.
+HWY_INLINE void blend_agent(const CrowdJob& job, const Readings& readings, std::size_t lane) {
+  const std::size_t joints = job.hierarchy->joints, padded = job.hierarchy->padded;
+  const float over_total = 1 / readings.total;
+  float* place = job.rotations + 4 * place_of_lane(lane);
+  for (std::size_t joint = 0; joint < joints; joint += kWidth, place += 4 * kWidth * kWidth) {
+    Quad sum = read_any(readings.each[0], joint, padded);
+    sum = times(sum, hn::Mul(over_near_length(sum), all(readings.each[0].weight * over_total)));
+    for (std::size_t index = 1; index < readings.count; ++index) {
+      const Quad next = read_any(readings.each[index], joint, padded);
+      const Vector share = hn::Mul(over_near_length(next), all(readings.each[index].weight * over_total));
+      sum = times_plus(next, signed_as(share, dot(next, sum)), sum);
+    }
+    scatter([=](std::size_t of_joint) { return place + of_joint * 4 * kWidth; }, sum);
+  }
+  const float* rest = job.hierarchy->rest;
+  float* values = job.values + lane;
+  std::uint32_t* touched = job.touched;
+  for (std::size_t index = 0; index < readings.count; ++index) {
+    const ClipData& clip = *readings.each[index].clip;
+    const float weight = readings.each[index].weight * over_total;
+    const auto add = [=](ValueSlot slot, float value) {
+      values[slot.offset * kWidth] += weight * (value - rest[slot.offset]);
+      touched[slot.joint] = 1;
+    };
+    read_values(clip, readings.each[index].interval, add);
+    for (std::size_t slot = clip.moving_values; slot < clip.values; ++slot)
+      add(clip.slots[slot], clip.first_values[slot]);
   }
 }
 
@@ -202,60 +207,77 @@ HWY_INLINE Rows load_placements(const CrowdJob& job, std::size_t first, std::siz
           transposed(load_rows(quads[2], kWidth))};
 }
 
-/// One translation or scale component of a joint, for every agent of the batch.
-HWY_INLINE Vector take_value(const CrowdJob& job, std::size_t offset, bool touched) {
-  const Vector rest = all(job.hierarchy->rest[offset]);
-  if (!touched) return rest;
-  const Vector change = load(job.values + offset * kWidth);
-  store(all(0), job.values + offset * kWidth);
-  return hn::Add(rest, change);
+/// Turns each joint's sums into rows by agent, of the length that rotation_rows takes. It is a loop of its own, and
+/// short, so that the processor can overlap the square roots.
+HWY_INLINE void normalise_batch(const CrowdJob& job) {
+  for (std::size_t joint = 0; joint < job.hierarchy->joints; ++joint) {
+    float* rows = job.rotations + joint * 4 * kWidth;
+    const Quad sum = transposed(load_rows(rows, kWidth));
+    store_rows(times(sum, over_root(kRootOfTwo, dot(sum, sum))), rows, kWidth);
+  }
 }
 
-HWY_INLINE Rows local_matrix(const CrowdJob& job, std::size_t joint) {
-  const Quad rotation = transposed(load_rows(job.rotations + joint * 4 * kWidth, kWidth));
-  const Rows turn = rotation_rows(rotation, hn::Div(all(2), dot(rotation, rotation)));
-  const bool touched = job.touched[joint] != 0;
+HWY_INLINE Rows local_matrix(const CrowdJob& job, const Hierarchy& hierarchy, std::size_t joint) {
+  const Rows turn = rotation_rows(load_rows(job.rotations + joint * 4 * kWidth, kWidth));
+  const std::size_t padded = hierarchy.padded;
+  const float* rest = hierarchy.rest + joint;
+  if (HWY_LIKELY((job.touched[joint] | (hierarchy.traits[joint] & kScaled)) == 0))
+    return {{turn.x.x, turn.x.y, turn.x.z, all(rest[0])},
+            {turn.y.x, turn.y.y, turn.y.z, all(rest[padded])},
+            {turn.z.x, turn.z.y, turn.z.z, all(rest[2 * padded])}};
   job.touched[joint] = 0;
-  const std::size_t padded = job.hierarchy->padded;
-  const Vector x = take_value(job, 3 * padded + joint, touched), y = take_value(job, 4 * padded + joint, touched),
-               z = take_value(job, 5 * padded + joint, touched);
-  return {{hn::Mul(turn.x.x, x), hn::Mul(turn.x.y, y), hn::Mul(turn.x.z, z), take_value(job, joint, touched)},
-          {hn::Mul(turn.y.x, x), hn::Mul(turn.y.y, y), hn::Mul(turn.y.z, z), take_value(job, padded + joint, touched)},
-          {hn::Mul(turn.z.x, x), hn::Mul(turn.z.y, y), hn::Mul(turn.z.z, z),
-           take_value(job, 2 * padded + joint, touched)}};
+  Vector values[kValueRows];
+  for (std::size_t row = 0; row < kValueRows; ++row) {
+    float* changes = job.values + (row * padded + joint) * kWidth;
+    values[row] = hn::Add(all(rest[row * padded]), load(changes));
+    store(all(0), changes);
+  }
+  return {{hn::Mul(turn.x.x, values[3]), hn::Mul(turn.x.y, values[4]), hn::Mul(turn.x.z, values[5]), values[0]},
+          {hn::Mul(turn.y.x, values[3]), hn::Mul(turn.y.y, values[4]), hn::Mul(turn.y.z, values[5]), values[1]},
+          {hn::Mul(turn.z.x, values[3]), hn::Mul(turn.z.y, values[4]), hn::Mul(turn.z.z, values[5]), values[2]}};
 }
 
 /// Takes `count` agents from `first` down the hierarchy, and writes their matrices.
 HWY_NOINLINE void finish_batch(const CrowdJob& shared_job, std::size_t first, std::size_t count) {
   const CrowdJob job = shared_job;  // A copy, which the compiler knows that no store changes.
   const Hierarchy hierarchy = *job.hierarchy;
+  normalise_batch(job);
   float* targets[kWidth];
   for (std::size_t lane = 0; lane < kWidth; ++lane)
     targets[lane] = lane < count ? job.matrices[(first + lane) * hierarchy.joints].values.data() : job.spare;
+  const Matrix34* next_batch =
+      first + 2 * kWidth <= job.agents ? job.matrices + (first + kWidth) * hierarchy.joints : nullptr;
   Rows world = load_placements(job, first, count);
   store_matrix(world, job.worlds);
   for (std::size_t joint = 0; joint < hierarchy.joints; ++joint) {
+    if (next_batch != nullptr && (kMode & 4)) prefetch_far(next_batch + joint * kWidth, kWidth * sizeof(Matrix34));
+    if (kMode & 32) {
+      for (std::size_t lane = 0; lane < kWidth; ++lane) hwy::Prefetch(targets[lane] + 12 * joint + 24);
+    }
+    if (kMode & 64) {
+      for (std::size_t lane = 0; lane < kWidth; ++lane) hwy::Prefetch(targets[lane] + 12 * joint + 12);
+    }
     const std::size_t parent_place = hierarchy.parents[joint] + 1;
     if (parent_place != joint) world = load_matrix(job.worlds + 12 * kWidth * parent_place);
-    world = product(world, local_matrix(job, joint));
-    if (hierarchy.branches[joint] != 0) store_matrix(world, job.worlds + 12 * kWidth * (joint + 1));
-    scatter(world.x, [&](std::size_t lane) { return targets[lane] + 12 * joint; });
-    scatter(world.y, [&](std::size_t lane) { return targets[lane] + 12 * joint + 4; });
-    scatter(world.z, [&](std::size_t lane) { return targets[lane] + 12 * joint + 8; });
+    world = product(world, local_matrix(job, hierarchy, joint));
+    if ((hierarchy.traits[joint] & kBranches) != 0) store_matrix(world, job.worlds + 12 * kWidth * (joint + 1));
+    scatter([&](std::size_t lane) { return targets[lane] + 12 * joint; }, world.x, world.y, world.z);
   }
 }
 
-void crowd_kernel(const CrowdJob& job) {
-  constexpr std::size_t kAgentsAhead = 2;
+void crowd_kernel(const CrowdJob& shared_job) {
+  const CrowdJob job = shared_job;
+  constexpr std::size_t kAhead = 2, kRing = 4;
   const std::size_t joints = job.hierarchy->joints;
-  for (std::size_t first = 0; first < job.agents; first += kWidth) {
-    const std::size_t count = HWY_MIN(kWidth, job.agents - first);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      const std::size_t agent = first + lane;
-      if (agent + kAgentsAhead < job.agents) prefetch_frames(job, agent + kAgentsAhead);
-      prefetch_bytes(job.matrices + agent * joints, joints * sizeof(Matrix34));
-      blend_agent(job, agent, lane);
-    }
-    finish_batch(job, first, count);
+  Readings ring[kRing];
+  for (std::size_t agent = 0; agent < job.agents + kAhead; ++agent) {
+    if (agent < job.agents) find_readings(job, agent, ring[agent % kRing]);
+    if (agent < kAhead) continue;
+    const std::size_t due = agent - kAhead, lane = due % kWidth;
+    if (kMode & 1) prefetch_bytes(job.matrices + due * joints, joints * sizeof(Matrix34));
+    if (kMode & 2) prefetch_far(job.matrices + due * joints, joints * sizeof(Matrix34));
+    if (kMode & 8) prefetch_far(job.matrices + due * joints, joints * sizeof(Matrix34) / 2);
+    blend_agent(job, ring[due % kRing], lane);
+    if (lane + 1 == kWidth || due + 1 == job.agents) finish_batch(job, due - lane, lane + 1);
   }
 }

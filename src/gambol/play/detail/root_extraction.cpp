@@ -22,7 +22,8 @@ std::vector<double> key_times(const Walker& walker) {
   const auto add_keys = [&](const auto& curve) {
     for (std::size_t key = 0; key < curve.size(); ++key) times.push_back(curve.times()[key]);
     if (curve.empty() || (curve.interpolation() == Interpolation::Linear && curve.size() > 0)) return;
-    const double length = curve.end() - curve.start(), count = std::clamp(std::ceil(length * kGridRate), 1.0, kMostKeys);
+    const double length = curve.end() - curve.start(),
+                 count = std::clamp(std::ceil(length * kGridRate), 1.0, kMostKeys);
     for (int key = 0; key <= count; ++key) times.push_back(curve.start() + length * key / count);
   };
   if (walker.root < std::ssize(walker.clip.tracks)) {
@@ -50,13 +51,14 @@ RootMotion choose_mode(const Walker& walker, std::span<const RootKey> keys) {
   if (!walker.body) return RootMotion::None;
   const Vec2 rest = on_ground(walker.rest_world[walker.root].translation);
   const float far = kFarInLegs * walker.size(), turn = std::abs(keys.back().heading - keys.front().heading);
-  // A clip that lunges and comes back is made to be played on the spot.
-  const auto is_away = [&](const RootKey& key) {
-    const Vec2 place = on_ground(key.root.translation);
-    return place.norm() > far && (place - rest).norm() > far / 5;
-  };
-  const bool travels = on_ground(keys.back().root.translation - keys.front().root.translation).norm() > far / 2;
-  if (!travels && !is_away(keys.front()) && std::abs(wrap_angle(turn)) < kTurnOnTheSpot) return RootMotion::None;
+  // A capture's hips are its top joint, and stand wherever the performer did. A rig is made to be played where it
+  // rests.
+  const bool captured = walker.skeleton.parent(walker.root) < 0;
+  const Vec2 first = on_ground(keys.front().root.translation), last = on_ground(keys.back().root.translation);
+  const bool astray = captured ? first.norm() > far || std::abs(keys.front().heading) > kStraightThroughout
+                               : (first - rest).norm() > far;
+  if (!astray && (last - first).norm() < far / 2 && std::abs(wrap_angle(turn)) < kTurnOnTheSpot)
+    return RootMotion::None;
   const auto [least, most] = std::ranges::minmax(keys, {}, &RootKey::heading);
   return turn < kStraightAtEnds && most.heading - least.heading < kStraightThroughout ? RootMotion::Straight
                                                                                       : RootMotion::Full;

@@ -73,12 +73,13 @@ HWY_INLINE Rows blend_dual(const DualJoint* duals, const Influences& influences)
     stretch = {add_stretch_row(joint.stretch, weight, stretch.x), add_stretch_row(joint.stretch + 3, weight, stretch.y),
                add_stretch_row(joint.stretch + 6, weight, stretch.z)};
   }
-  const Vector two_over_norm = hn::Div(all(2), dot(real, real));
-  Rows rigid = rotation_rows(real, two_over_norm);
+  const Vector to_length = over_root(kRootOfTwo, dot(real, real));
+  real = times(real, to_length);
+  Rows rigid = rotation_rows(real);
   // The vector part of dual times the conjugate of real.
-  rigid.x.w = hn::Mul(two_over_norm, dot(dual, {real.w, hn::Neg(real.z), real.y, hn::Neg(real.x)}));
-  rigid.y.w = hn::Mul(two_over_norm, dot(dual, {real.z, real.w, hn::Neg(real.x), hn::Neg(real.y)}));
-  rigid.z.w = hn::Mul(two_over_norm, dot(dual, {hn::Neg(real.y), real.x, real.w, hn::Neg(real.z)}));
+  rigid.x.w = hn::Mul(to_length, dot(dual, {real.w, hn::Neg(real.z), real.y, hn::Neg(real.x)}));
+  rigid.y.w = hn::Mul(to_length, dot(dual, {real.z, real.w, hn::Neg(real.x), hn::Neg(real.y)}));
+  rigid.z.w = hn::Mul(to_length, dot(dual, {hn::Neg(real.y), real.x, real.w, hn::Neg(real.z)}));
   return product(rigid, stretch);
 }
 
@@ -105,9 +106,9 @@ HWY_INLINE void write_vertices(const Rows& m, const Triple& p, const Triple& n, 
   const Quad unit = times(normal, over_root(1, dot3(normal, normal.x, normal.y, normal.z, all(1e-30f))));
   const Vector z = dot3(m.z, p.x, p.y, p.z, m.z.w);
   // Six floats go out as two fours that overlap.
-  scatter({dot3(m.x, p.x, p.y, p.z, m.x.w), dot3(m.y, p.x, p.y, p.z, m.y.w), z, unit.x},
-          [=](std::size_t lane) { return output + std::size_t{6} * vertices[lane]; });
-  scatter({z, unit.x, unit.y, unit.z}, [=](std::size_t lane) { return output + std::size_t{6} * vertices[lane] + 2; });
+  scatter<2>([=](std::size_t lane) { return output + std::size_t{6} * vertices[lane]; },
+             Quad{dot3(m.x, p.x, p.y, p.z, m.x.w), dot3(m.y, p.x, p.y, p.z, m.y.w), z, unit.x},
+             Quad{z, unit.x, unit.y, unit.z});
 }
 
 template <bool kDual>

@@ -16,7 +16,8 @@ constexpr double kGridRate = 120;
 /// Never quite 0, so that heads that nobody sees still keep in step with one another.
 double pull_of(const Voice& voice) { return voice.share * voice.controls.fade + 1e-9; }
 
-/// Lists the voices that keep in step with `entry`'s. With footfalls about, one that has none, such as an idle, is free.
+/// Lists the voices that keep in step with `entry`'s. With footfalls about, one that has none, such as an idle, is
+/// free.
 void list_marchers(AnimatorState& state, const Entry& entry) {
   auto& marchers = state.marchers;
   marchers.clear();
@@ -25,7 +26,8 @@ void list_marchers(AnimatorState& state, const Entry& entry) {
     if (other.march != entry.march) continue;
     for (Voice& voice : other.voices) {
       const Playback& playback = voice.playback;
-      const bool loose = other.space >= 0 && !state.setup.blend_spaces[other.space].in_step && &voice != &other.heaviest();
+      const bool loose =
+          other.space >= 0 && !state.setup.blend_spaces[other.space].in_step && &voice != &other.heaviest();
       if (!loose && playback.state() != PlayState::Stopped && playback.duration() > 0 && !playback.finished() &&
           playback.ending() != Extrapolation::Oscillate)
         marchers.push_back(&voice);
@@ -133,8 +135,7 @@ double end_of_step(const AnimatorState& state) {
     heed(entry.position[0].seconds_left());
     for (const Voice& voice : entry.voices) {
       heed(voice.playback.seconds_to_settle());
-      summing = summing || entry.space >= 0 || entry.march != entry.group.second ||
-                state.animation_of(voice).root_track().has_value();
+      summing = summing || entry.space >= 0 || state.animation_of(voice).root_track().has_value();
     }
   }
   if (!summing && settles == kNever) return kNever;
