@@ -57,7 +57,8 @@ def test_every_module_can_be_asked_for_and_linked(prefix, root, tmp_path):
         f"target_link_libraries(count {' '.join(f'gambol::{module}' for module in modules)})\n"
     )
     (tmp_path / "main.cpp").write_text(
-        "#include <gambol/io/io.h>\nint main(int, char** words) { return gambol::load(words[1]).skeleton.size() != 3; }\n"
+        "#include <gambol/io/io.h>\n"
+        "int main(int, char** words) { return gambol::load(words[1]).skeleton.size() != 3; }\n"
     )
     build_against(prefix, tmp_path)
     run(tmp_path / "b/count", root / "tests/play/animator-v1.bvh")

@@ -106,19 +106,11 @@ void sample_kernel(const ClipData& clip, double time, float* HWY_RESTRICT pose) 
   } while (joint < joints);
 }
 
-static const int kMode = std::getenv("MODE") ? std::atoi(std::getenv("MODE")) : 0;
-
 /// A crowd's frames and matrices outgrow the caches, so they are asked for ahead of use.
 HWY_INLINE void prefetch_bytes(const void* start, std::size_t count) {
   for (const char *at = static_cast<const char*>(start), *end = at + count; at < end; at += 128) {
     hwy::Prefetch(at);
     hwy::Prefetch(at + 64);
-  }
-}
-HWY_INLINE void prefetch_far(const void* start, std::size_t count) {
-  for (const char *at = static_cast<const char*>(start), *end = at + count; at < end; at += 128) {
-    __builtin_prefetch(at, 0, 2);
-    __builtin_prefetch(at + 64, 0, 2);
   }
 }
 
@@ -141,8 +133,7 @@ HWY_INLINE void find_readings(const CrowdJob& job, std::size_t agent, Readings& 
     if (!(sample.weight > 0) || sample.data() == nullptr) continue;
     const ClipData& clip = *sample.data();
     const Interval interval = find_interval(clip, clip.within(sample.time));
-    if (!(kMode & 16)) prefetch_bytes(interval.from, 2 * clip.stride * sizeof(std::int32_t));
-    if (kMode & 16) prefetch_far(interval.from, 2 * clip.stride * sizeof(std::int32_t));
+    prefetch_bytes(interval.from, 2 * clip.stride * sizeof(std::int32_t));
     readings.each[count++] = {&clip, interval, sample.weight};
     total += sample.weight;
   }
@@ -245,17 +236,12 @@ HWY_NOINLINE void finish_batch(const CrowdJob& shared_job, std::size_t first, st
   float* targets[kWidth];
   for (std::size_t lane = 0; lane < kWidth; ++lane)
     targets[lane] = lane < count ? job.matrices[(first + lane) * hierarchy.joints].values.data() : job.spare;
-  const Matrix34* next_batch =
-      first + 2 * kWidth <= job.agents ? job.matrices + (first + kWidth) * hierarchy.joints : nullptr;
   Rows world = load_placements(job, first, count);
   store_matrix(world, job.worlds);
   for (std::size_t joint = 0; joint < hierarchy.joints; ++joint) {
-    if (next_batch != nullptr && (kMode & 4)) prefetch_far(next_batch + joint * kWidth, kWidth * sizeof(Matrix34));
-    if (kMode & 32) {
-      for (std::size_t lane = 0; lane < kWidth; ++lane) hwy::Prefetch(targets[lane] + 12 * joint + 24);
-    }
-    if (kMode & 64) {
-      for (std::size_t lane = 0; lane < kWidth; ++lane) hwy::Prefetch(targets[lane] + 12 * joint + 12);
+    if (joint + 2 < hierarchy.joints) {
+#pragma GCC unroll 16
+      for (const float* target : targets) hwy::Prefetch(target + 12 * (joint + 2) + 11);
     }
     const std::size_t parent_place = hierarchy.parents[joint] + 1;
     if (parent_place != joint) world = load_matrix(job.worlds + 12 * kWidth * parent_place);
@@ -274,9 +260,7 @@ void crowd_kernel(const CrowdJob& shared_job) {
     if (agent < job.agents) find_readings(job, agent, ring[agent % kRing]);
     if (agent < kAhead) continue;
     const std::size_t due = agent - kAhead, lane = due % kWidth;
-    if (kMode & 1) prefetch_bytes(job.matrices + due * joints, joints * sizeof(Matrix34));
-    if (kMode & 2) prefetch_far(job.matrices + due * joints, joints * sizeof(Matrix34));
-    if (kMode & 8) prefetch_far(job.matrices + due * joints, joints * sizeof(Matrix34) / 2);
+    prefetch_bytes(job.matrices + due * joints, 2 * sizeof(Matrix34));
     blend_agent(job, ring[due % kRing], lane);
     if (lane + 1 == kWidth || due + 1 == job.agents) finish_batch(job, due - lane, lane + 1);
   }
