@@ -31,13 +31,13 @@ static_assert(!Animatable<int> && !Animatable<std::string>);
 
 TEST(Curve, SampledAndKeyframedGiveThePapersValues) {
   EXPECT_FLOAT_EQ(Curve<float>::sampled(0, 0.4, {1, 2, 3, 4, 5}).at(1.6), 1.64f);
-  const Curve<float> keyed(KeyTimes({0, 8, 10}), {4, 8, 5});
+  const Curve<float> keyed(KeyTimes(std::vector<double>{0, 8, 10}), {4, 8, 5});
   EXPECT_FLOAT_EQ(keyed.at(4), 6);
   EXPECT_FLOAT_EQ(keyed.at(9), 6.5f);
 }
 
 TEST(Curve, EvenKeysBecomeSampledAndKeepTheirTimes) {
-  EXPECT_EQ(Curve<float>(KeyTimes({0, 8, 10}), {4, 8, 5}).kind(), CurveKind::Keyframed);
+  EXPECT_EQ(Curve<float>(KeyTimes(std::vector<double>{0, 8, 10}), {4, 8, 5}).kind(), CurveKind::Keyframed);
   const Curve<float> even(KeyTimes({1, 1.1f, 1.2f, 1.3f}), {0, 1, 2, 3});
   EXPECT_EQ(even.kind(), CurveKind::Sampled);
   EXPECT_EQ(even.times()[1], 1.1f);
@@ -45,7 +45,7 @@ TEST(Curve, EvenKeysBecomeSampledAndKeepTheirTimes) {
 }
 
 TEST(Curve, StepHoldsEachKeyUntilTheNext) {
-  const Curve<float> curve(KeyTimes({0, 0.1f, 0.7f}), {1, 2, 3}, Interpolation::Step);
+  const Curve<float> curve(KeyTimes(std::vector<double>{0, 0.1f, 0.7f}), {1, 2, 3}, Interpolation::Step);
   EXPECT_EQ(curve.at(0.0999), 1);
   EXPECT_EQ(curve.at(0.1), 2);  // A hair before the float 0.1.
   EXPECT_EQ(curve.at(0.69), 2);
@@ -55,7 +55,7 @@ TEST(Curve, StepHoldsEachKeyUntilTheNext) {
 TEST(Curve, CubicWithSlopesIsThePolynomial) {
   const auto f = [](float t) { return t * t * t - 2 * t; };
   const std::vector<float> slopes{-2, -1.25f, 10};
-  const Curve<float> curve(KeyTimes({0, 0.5, 2}), {f(0), f(0.5f), f(2)}, slopes, slopes);
+  const Curve<float> curve(KeyTimes(std::vector<double>{0, 0.5, 2}), {f(0), f(0.5f), f(2)}, slopes, slopes);
   for (const float t : {0.1f, 0.4f, 0.9f, 1.7f}) EXPECT_NEAR(curve.at(t), f(t), 1e-5) << t;
 }
 
@@ -109,8 +109,8 @@ TEST(Curve, HoldsVertexListsAndTypesOfOnesOwn) {
 
 TEST(Curve, NamesBadKeys) {
   const float nan = std::numeric_limits<float>::quiet_NaN();
-  EXPECT_TRUE(refuses([] { KeyTimes({0, 2, 1}); }, {"key 2", "not after", "sort"}));
-  EXPECT_TRUE(refuses([] { KeyTimes({0, 1, 1}); }, {"key 2"}));
+  EXPECT_TRUE(refuses([] { KeyTimes(std::vector<double>{0, 2, 1}); }, {"key 2", "not after", "sort"}));
+  EXPECT_TRUE(refuses([] { KeyTimes(std::vector<double>{0, 1, 1}); }, {"key 2"}));
   EXPECT_TRUE(refuses([=] { KeyTimes({0, nan}); }, {"key 1", "not a number"}));
   EXPECT_TRUE(refuses([=] { (void)Curve<Vec3>::sampled(0, 1, {Vec3::Zero(), Vec3(0, nan, 0)}); }, {"key 1", "NaN"}));
   EXPECT_TRUE(refuses([] { (void)Curve<Quat>::constant(Quat(0, 0, 0, 0)); }, {"key 0", "all-zero"}));

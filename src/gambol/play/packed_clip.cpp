@@ -100,7 +100,7 @@ PackedClip::PackedClip(const PackedSkeleton& skeleton, const Clip& clip, const P
   // Each joint is allowed a part of the tolerance, and along a long chain the parts can add up to more than all.
   PackOptions strict = options;
   strict.tolerance /= 8;
-  if (error_ > enough) pack(skeleton, clip, fps, strict);
+  if (error_ > 0.65f * options.tolerance) pack(skeleton, clip, fps, strict);
   for (int doubling = 0; doubling < kMostDoublings && !options.fps && error_ > enough; ++doubling) {
     PackedClip finer = *this;
     finer.pack(skeleton, clip, fps *= 2, strict);
