@@ -24,6 +24,31 @@ void write_rotation(const Quat& rotation, std::int32_t* words, std::size_t row_l
   words[row_length] = to_word(rotation.z(), rotation.w());
 }
 
+/// What the kernels will read of a rotation.
+Quat as_rounded(const Quat& rotation) {
+  std::array<std::int32_t, 2> words{};
+  write_rotation(rotation, words.data(), 1);
+  const auto upper = [](std::int32_t word) { return static_cast<float>(word) / 65536; };
+  const auto lower = [](std::int32_t word) { return static_cast<float>(static_cast<std::int16_t>(word)); };
+  return Quat(lower(words[1]), upper(words[0]), lower(words[0]), upper(words[1])).normalized();
+}
+
+/// Lets each stored joint make up for the rounding of those above it, which would otherwise add up along a limb.
+void offset_rounding(const Skeleton& skeleton, const std::vector<int>& stored, Frames& frames) {
+  const Pose first(frames[0].begin(), frames[0].end());
+  std::vector<Quat> shortfalls(first.size());  // From a joint's rounded rotation in the world to its true one.
+  for (int frame = 0; frame < frames.size(); ++frame) {
+    for (int joint = 0; joint < frames.joints(); ++joint) {
+      Quat& rotation = frames[frame][joint].rotation;
+      const int parent = skeleton.parent(joint);
+      const Quat wanted = parent < 0 ? rotation : (shortfalls[parent] * rotation).normalized();
+      const bool is_stored = std::ranges::binary_search(stored, joint);
+      if (is_stored) rotation = wanted;
+      shortfalls[joint] = as_rounded(is_stored ? wanted : first[joint].rotation).conjugate() * wanted;
+    }
+  }
+}
+
 void align_signs(Frames& frames) {
   for (int frame = 1; frame < frames.size(); ++frame)
     for (int joint = 0; joint < frames.joints(); ++joint)
@@ -159,6 +184,7 @@ std::shared_ptr<const ClipStore> pack_frames(std::shared_ptr<const SkeletonStore
     std::iota(stored.begin(), stored.end(), 0);
   }
   if (stored.size() < hierarchy.joints) keep_still_rotations(frames[0], stored, *store);
+  offset_rounding(store->skeleton->skeleton, stored, frames);
 
   ClipData& data = store->data;
   data.stored = stored.size();
