@@ -167,7 +167,7 @@ TEST_F(Figure, ACrossFadeKeepsInStepUnlessToldNotTo) {
     animator.stop("b");
     animator.play("a");
     animator.seek("a", 0);
-    animator.cross_fade("b", 40, in_step ? Transition() : Transition{.in_step = false});
+    animator.cross_fade("b", 40, in_step ? FadeOptions() : FadeOptions{.in_step = false});
     animator.advance(19.5);
     const auto [least, most] = swing_until(animator.time() + 1);
     EXPECT_NEAR(most - least, in_step ? 0.8 : 0, 0.03);

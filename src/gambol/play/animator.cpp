@@ -44,7 +44,7 @@ void write_target(AnimatorState& state) {
   state.target->finish(state.placement);
 }
 
-Cue transition_cue(CueAction action, const std::string& name, double seconds, const Transition& transition) {
+Cue transition_cue(CueAction action, const std::string& name, double seconds, const FadeOptions& transition) {
   return {.action = action, .name = name, .seconds = seconds, .from = transition.from, .in_step = transition.in_step};
 }
 
@@ -120,10 +120,10 @@ void Animator::fade_in(const std::string& name, double seconds) {
 void Animator::fade_out(const std::string& name, double seconds) {
   perform({.action = CueAction::FadeOut, .name = name, .seconds = seconds});
 }
-void Animator::cross_fade(const std::string& name, double seconds, const Transition& transition) {
+void Animator::cross_fade(const std::string& name, double seconds, const FadeOptions& transition) {
   perform(transition_cue(CueAction::CrossFade, name, seconds, transition));
 }
-void Animator::switch_to(const std::string& name, double seconds, const Transition& transition) {
+void Animator::switch_to(const std::string& name, double seconds, const FadeOptions& transition) {
   perform(transition_cue(CueAction::Switch, name, seconds, transition));
 }
 void Animator::set_position(const std::string& blend_space, const Vec2& position, double over_seconds) {

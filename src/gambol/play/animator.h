@@ -14,7 +14,7 @@ namespace mixing {
 struct AnimatorState;
 }
 
-struct Transition {
+struct FadeOptions {
   /// What to leave. By default, everything that plays in the same layer.
   std::string from;
   /// Start on the same foot, and keep in step. By default, if both have footfalls and the new one loops.
@@ -63,9 +63,9 @@ class Animator {
   void fade_in(const std::string& name, double seconds);
   void fade_out(const std::string& name, double seconds);
   /// Moves from what plays to `name` along the shortest way between the two. Asking again meanwhile changes nothing.
-  void cross_fade(const std::string& name, double seconds, const Transition& transition = {});
+  void cross_fade(const std::string& name, double seconds, const FadeOptions& transition = {});
   /// An inertialized switch: the old animation stops at once, and the gap in value and velocity dies away.
-  void switch_to(const std::string& name, double seconds, const Transition& transition = {});
+  void switch_to(const std::string& name, double seconds, const FadeOptions& transition = {});
   void set_position(const std::string& blend_space, const Vec2& position, double over_seconds = 0);
   void set_layer_weight(const std::string& layer, double weight, double over_seconds = 0);
   /// Puts the target somewhere on the ground, from where root motion goes on.

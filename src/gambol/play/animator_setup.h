@@ -82,7 +82,7 @@ struct Cue {
   double seconds = 0;            ///< How long the change takes.
   double value = 0;              ///< The time, speed, amount, weight, or heading in radians.
   Vec2 position = Vec2::Zero();  ///< In a blend space, or on the ground.
-  std::string from;              ///< As in Transition.
+  std::string from;              ///< As in FadeOptions.
   std::optional<bool> in_step;
 };
 
