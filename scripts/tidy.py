@@ -16,8 +16,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-TIDY = os.environ.get("CLANG_TIDY", "clang-tidy-19")
-PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gambol/tidy"
+TOOLS = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "gambol"
+# From version 22 it does not look inside system headers, which halves its time on a file with Eigen.
+TIDY = os.environ.get("CLANG_TIDY", str(TOOLS / "clang-tidy/bin/clang-tidy"))
+PASSED = TOOLS / "tidy"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 INCLUDE_FOLDERS = [ROOT / "src", ROOT / "apps", ROOT / "tests", ROOT]
 
@@ -58,7 +60,7 @@ def main() -> int:
 
     database = json.loads((ROOT / "build/compile_commands.json").read_text())
     flags = {Path(entry["file"]).resolve(): entry["command"].replace(str(ROOT), "") for entry in database}
-    version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout.splitlines()[0]
+    version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout.split(b"Host")[0]
     settings = version + (ROOT / ".clang-tidy").read_bytes()
     PASSED.mkdir(parents=True, exist_ok=True)
 

@@ -31,7 +31,7 @@ def test_on_debian_12_it_installs_only_what_is_missing(run_on):
     done = run_on("bookworm")
     (asked,) = [line.split() for line in done.stderr.splitlines() if line.startswith("apt-get install")]
     assert {"g++", "cmake", "libeigen3-dev"} <= set(asked)
-    assert not {"libfmt-dev", "blender", "clang-tidy-19"} & set(asked)
+    assert not {"libfmt-dev", "blender", "clang-format-19"} & set(asked)
     assert done.stdout == ""
 
 
