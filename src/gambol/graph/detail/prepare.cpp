@@ -112,6 +112,25 @@ void ease_twitches(Performance& performance) {
   }
 }
 
+/// Once feet are locked, all the jitter of the hips ends up in the knees. This filter takes out what alternates from
+/// frame to frame and keeps 99% of a running stride's bounce.
+void remove_jitter(Frames& frames) {
+  constexpr std::array<float, 5> kTaps = {-1 / 16.0f, 4 / 16.0f, 10 / 16.0f, 4 / 16.0f, -1 / 16.0f};
+  const Frames source = frames;
+  for (int frame = 2; frame + 2 < frames.size(); ++frame)
+    for (int joint = 0; joint < frames.joints(); ++joint) {
+      Transform& own = frames[frame][joint];
+      Vec4 rotation = Vec4::Zero();
+      Vec3 moved = Vec3::Zero();
+      for (int tap = 0; tap < 5; ++tap) {
+        const Transform& other = source[frame + tap - 2][joint];
+        rotation += std::copysign(1.0f, other.rotation.dot(own.rotation)) * kTaps[tap] * other.rotation.coeffs();
+        moved += kTaps[tap] * (other.translation - own.translation);
+      }
+      own = {own.translation + moved, Quat(rotation).normalized()};
+    }
+}
+
 void drop(PreparedClip& prepared, Run run, std::string reason) {
   run = {std::max(run.first, 0), std::min(run.last, prepared.clip.count)};
   std::fill(prepared.usable.begin() + run.first, prepared.usable.begin() + run.last, false);
@@ -183,6 +202,7 @@ PreparedClip prepare_clip(const SourceClip& source) {
   prepared.usable.assign(prepared.clip.count, true);
   drop_glitches(prepared);
   drop_off_floor(prepared);
+  remove_jitter(prepared.performance.frames);
   return prepared;
 }
 
