@@ -1,5 +1,6 @@
 #include "gambol/edit/detail/anatomy.h"
 
+#include "gambol/edit/detail/mean_rotation.h"
 #include "gambol/edit/detail/standing.h"
 
 namespace gambol::detail {
@@ -12,15 +13,6 @@ constexpr float kNaturalLean = radians(10);  // Of the line from the hips to the
 Vec3 across(const Vec3& vector, const Vec3& axis) {
   const Vec3 unit = axis.normalized();
   return (vector - vector.dot(unit) * unit).normalized();
-}
-
-Quat mean_rotation(const std::vector<int>& frames, auto rotation_on) {
-  Vec4 sum = Vec4::Zero();
-  for (const int frame : frames) {
-    const Vec4 rotation = rotation_on(frame).coeffs();
-    sum += sum.dot(rotation) < 0 ? Vec4(-rotation) : rotation;
-  }
-  return Quat(sum).normalized();
 }
 
 /// Fills in an Anatomy. Every direction is in the world of its stance.
