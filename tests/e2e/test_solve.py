@@ -21,7 +21,11 @@ def passes_in_order(take, constraints):
 def test_the_bundled_example_is_clean_and_valid(gambol, root, tmp_path):
     done = gambol("solve", root / "examples/first-shot.json", "-o", tmp_path / "a.glb", "--json")
     assert done.stderr == ""
-    assert [name for name in gaits(json.loads(done.stdout)["agents"][0]) if name in ("idle", "jump")] == ["idle", "jump", "idle"]
+    assert [name for name in gaits(json.loads(done.stdout)["agents"][0]) if name in ("idle", "jump")] == [
+        "idle",
+        "jump",
+        "idle",
+    ]
     assert gambol.json("check", tmp_path / "a.glb")["clean"]
     assert gltf_errors(tmp_path / "a.glb") == []
 
@@ -121,10 +125,47 @@ def test_a_curve_is_followed_closely(gambol, tmp_path):
 
 @pytest.mark.parametrize("speed", [0.9, 1.6, 3.2])
 def test_a_pace_sets_the_speed(gambol, tmp_path, speed):
-    take, _ = solve(gambol, tmp_path, [position(0, 0), {"type": "pace", "speed": speed}, position(2, 8), position(0, 16)])
+    take, _ = solve(
+        gambol, tmp_path, [position(0, 0), {"type": "pace", "speed": speed}, position(2, 8), position(0, 16)]
+    )
     halves = np.array_split(take.speeds(), 2)
     assert take.speeds().mean() == pytest.approx(speed, rel=0.04)
     assert halves[0].mean() == pytest.approx(halves[1].mean(), rel=0.2)
+
+
+def test_paces_hold_before_a_place_with_a_time(gambol, tmp_path):
+    paces = [{"type": "pace", "speed": speed} for speed in (3, 1)]
+    take, _ = solve(gambol, tmp_path, [position(0, 0), paces[0], position(0, 9), paces[1], position(0, 15, 9)])
+    assert take.distances(0, 9)[take.frame(3)] < MISS
+
+
+def test_a_short_span_is_not_dropped(gambol, tmp_path):
+    _, report = solve(gambol, tmp_path, [position(0, 0), span("walk", 0, 3), span("run", 3, 4.2), span("walk", 4.2, 8)])
+    assert any(label["name"] == "run" and label["from"] < 4 < label["to"] for label in report["labels"])
+
+
+def test_an_action_comes_before_the_stand_listed_after_it(gambol, tmp_path):
+    jump = {"type": "label", "label": "jump", "at": [0, 0, 6]}
+    take, report = solve(gambol, tmp_path, [position(0, 0), span("idle", 0, 3), jump, span("idle", 12, 14)])
+    assert take.times[take.clearance().argmax()] < 12 and report["duration"] == pytest.approx(14)
+
+
+def test_a_place_listed_twice_is_one_place(gambol, tmp_path):
+    take, _ = solve(gambol, tmp_path, [position(0, 0), position(0, 4), position(0, 4), position(3, 8)])
+    assert take.distances(0, 4).min() < MISS
+
+
+def test_it_turns_between_two_stands_and_stays_turned(gambol, tmp_path):
+    stands = [position(0, 0), direction(0, 1), span("idle", 0, 2), direction(1, 0, 5), span("idle", 5, 8)]
+    take, _ = solve(gambol, tmp_path, stands)
+    assert take.facing_error(-1, 1, 0) < 15
+    assert take.distances(0, 0).max() < 0.6
+
+
+def test_feet_hold_still_kilometres_from_the_origin(gambol, tmp_path):
+    take, _ = solve(gambol, tmp_path, [position(9000, -7000), position(9003, -6994)])
+    assert take.planted_speed() < 0.001
+    assert take.distances(9003, -6994)[-1] < MISS
 
 
 def test_agents_depend_on_seed_and_name_alone(gambol, tmp_path):

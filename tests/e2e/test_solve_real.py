@@ -11,7 +11,12 @@ from solving import Take, direction, gaits, position, solve, span, write_shot
 
 WALK = [position(0, 0, 0), direction(0, 1, 0), position(1, 5, 4), position(5, 7, 8), position(8, 2)]
 RUN = [position(0, 0, 0), position(2, 11, 4), position(12, 15, 8)]
-STAND_AND_JUMP = [position(0, 0, 0), span("idle", 0, 4), {"type": "label", "label": "jump", "at": [2, 0, 6]}, position(6, 9)]
+STAND_AND_JUMP = [
+    position(0, 0, 0),
+    span("idle", 0, 4),
+    {"type": "label", "label": "jump", "at": [2, 0, 6]},
+    position(6, 9),
+]
 
 
 def judge(gambol, judges, shot, *flags):
@@ -59,6 +64,17 @@ def test_it_does_not_loiter_before_a_jump(gambol, judges, tmp_path):
         shot = judges.parent / "shots/accad-stand-walk-jump.json"
         report = gambol.json("solve", shot, "-o", tmp_path / "take.glb", "--seed", seed)
         assert gaits(report["agents"][0]) == ["idle", "walk", "jump", "walk"]
+
+
+def test_a_style_that_goes_nowhere_is_a_stand(gambol, corpus, tmp_path):
+    sway = {
+        "file": str(corpus / "mocap/other/accad/Male1_A2_Sway.bvh"),
+        "labels": [{"name": "sway", "from": 0, "to": 9}],
+    }
+    library = {"clips": [str(corpus / "mocap/other/accad/Male1_B[123]_*.bvh"), sway]}
+    take, report = solve(gambol, tmp_path, [position(0, 0), position(0, 4), span("sway", 6, 10)], library=library)
+    assert take.distances(0, 4)[take.frame(6)] < 0.001
+    assert "sway" in gaits(report) and report["duration"] == pytest.approx(10)
 
 
 def test_blender_reads_the_same_joints(gambol, judges, tmp_path):

@@ -27,7 +27,9 @@ def test_too_fast_names_the_nearest_time_that_works(gambol, tmp_path):
 def test_a_shot_that_only_just_works_says_so(gambol, tmp_path):
     message = refusal(gambol, tmp_path, [position(0, 0, 0), position(30, 0, 2)], [])
     nearest = float(re.search(r"is ([\d.]+) s$", message)[1])
-    done = gambol("solve", write_shot(tmp_path, [position(0, 0, 0), position(30, 0, nearest)]), "-o", tmp_path / "a.glb")
+    done = gambol(
+        "solve", write_shot(tmp_path, [position(0, 0, 0), position(30, 0, nearest)]), "-o", tmp_path / "a.glb"
+    )
     assert re.search(r"warning: .*constraints\[1\].*strides must be \d+% longer", done.stderr)
 
 

@@ -24,9 +24,10 @@ Frames typical_motion(const Library& library) {
   return frames;
 }
 
-void add_agent(const Character& character, const std::string& name, std::vector<Joint>& joints, Character& scene) {
+void add_agent(const Character& character, const AgentTake& agent, std::vector<Joint>& joints, Character& scene) {
   const int node = static_cast<int>(joints.size()), first_skin = static_cast<int>(scene.skins.size());
-  joints.push_back({name});
+  const std::string& name = agent.name;
+  joints.push_back({name, -1, {from_ground(agent.origin)}});
   for (Joint joint : character.skeleton.joints()) {
     joint.name = name + ":" + joint.name;
     joint.parent += node + 1;
@@ -68,7 +69,7 @@ Character Cast::stage(const Take& take, const std::string& clip_name, const Moni
                   .images = character_.images,
                   .document = character_.document};
   std::vector<Joint> joints;
-  for (const AgentTake& agent : take.agents) add_agent(character_, agent.name, joints, scene);
+  for (const AgentTake& agent : take.agents) add_agent(character_, agent, joints, scene);
   scene.skeleton = Skeleton(std::move(joints));
 
   Clip& clip = scene.clips.emplace_back(Clip{clip_name, take.fps, std::vector<Track>(scene.skeleton.size())});

@@ -30,12 +30,10 @@ AgentTake Solver::solve(const Agent& agent, const SolveOptions& options, const M
   if (auto& refusal = attempt.fit.refusal) {
     SolveOptions by_beam = options;
     by_beam.search = SearchMethod::Beam;
-    const auto works = [&](const Agent& trial) {
-      return !detail::attempt(*tables_, trial, by_beam, quiet).fit.refusal;
-    };
-    if (refusal->remedy.empty() && options.search == SearchMethod::Exact && works(agent))
+    const auto blame = [&](const Agent& trial) { return detail::attempt(*tables_, trial, by_beam, quiet).fit.refusal; };
+    if (refusal->remedy.empty() && options.search == SearchMethod::Exact && !blame(agent))
       refusal->remedy = "use the beam search, which solves it";
-    if (refusal->remedy.empty()) refusal->remedy = detail::nearest_that_works(agent, refusal->constraint, works);
+    if (refusal->remedy.empty()) refusal->remedy = detail::nearest_that_works(agent, refusal->constraint, blame);
     throw detail::error_for(agent, *refusal);
   }
   if (const auto& warning = attempt.fit.warning)
@@ -56,7 +54,7 @@ AgentTake Solver::solve(const Agent& agent, const SolveOptions& options, const M
           std::move(attempt.fit.lean),
           std::move(attempt.motion.contacts),
           std::move(feet),
-          attempt.fit.strain};
+          attempt.fit.strain, attempt.origin};
 }
 
 Take Solver::solve(std::span<const Agent> agents, const SolveOptions& options, const Monitor& monitor) const {

@@ -34,6 +34,7 @@ struct AgentTake {
   std::vector<Planted> contacts;
   std::vector<FootCorrection> feet;
   Strain strain;
+  Vec2 origin = Vec2::Zero();  ///< Where in the shot, in metres, `path` is measured from. Not zero far from the centre.
 };
 
 /// A solved shot. Its lengths are those of the library's figure.

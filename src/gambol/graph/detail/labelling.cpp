@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kMostLabels = 64;
 constexpr std::uint64_t kGaitBits = 1 << kIdle | 1 << kWalk | 1 << kRun;
-constexpr int kLongestAction = 3 * kLibraryRate;  // A longer label is a style, which can be cut.
+constexpr double kLongestAction = 3;  // Seconds. A longer label is a style, which can be cut.
 constexpr int kJumpMargin = 8;                    // Frames of push-off and of landing.
 constexpr float kStanding = 0.2f;                 // Metres per second.
 
@@ -79,10 +79,11 @@ class Labeller {
       const Run run{std::max(frame_at(label.from), 0), std::min(frame_at(label.to) + 1, clip_.count)};
       const int index = index_of(label.name);
       const bool gait = (kGaitBits >> index & 1) != 0;
-      const bool action = !gait && (index == kJump || label.peak || run.size() <= kLongestAction);
-      std::erase_if(found_, [&](const Action& jump) {
-        return index == kJump || ((gait || action) && jump.peak >= run.first && jump.peak < run.last);
-      });
+      const auto inside = [&](const Action& jump) { return jump.peak >= run.first && jump.peak < run.last; };
+      const bool action = !gait && (index == kJump || label.peak || (label.to - label.from <= kLongestAction && !is_all_travel(run)));
+      // A style that hops all the way, as skipping does, has no jumps in it.
+      if (gait || action || std::ranges::count_if(found_, inside) > 2) std::erase_if(found_, inside);
+      if (index == kJump) found_.clear();
       if (run.size() <= 0) continue;
       if (action) {
         const int peak = label.peak ? std::clamp(frame_at(*label.peak), run.first, run.last - 1) : peak_of(run);
@@ -108,6 +109,12 @@ class Labeller {
 
   static int highest(const Run& run, auto measure) {
     return std::ranges::max(std::views::iota(run.first, run.last), {}, measure);
+  }
+
+  /// A label on the whole of a short walk or run says how it travels.
+  [[nodiscard]] bool is_all_travel(const Run& run) const {
+    const auto travels = [](const LibraryFrame& frame) { return frame.has(kWalk) || frame.has(kRun); };
+    return run.size() >= clip_.count - kJumpMargin && found_.empty() && std::ranges::all_of(frames_, travels);
   }
 
   [[nodiscard]] int frame_at(double time) const {

@@ -32,13 +32,15 @@ std::optional<Refusal> unmet_label(const Tables& tables, const Route& route, con
                      "the search found no room to get into \"" + tables.repertoire.labels[goal.label] + "\" there"};
   }
   for (const LabelSpan& span : route.spans) {
-    int missed = 0;
+    int missed = 0, asked = 0;
     const int first = static_cast<int>(clock.frame_at(span.from)), last = static_cast<int>(clock.frame_at(span.to));
     for (int layer = first; layer <= last; ++layer) {
       const Node& node = tables.nodes[walk.frames[layer]];
-      if (((timetable.layer(layer).labels & ~node.labels) >> span.label & 1) != 0 && !node.in_action) ++missed;
+      if ((timetable.layer(layer).labels >> span.label & 1) == 0 || node.in_action) continue;
+      ++asked;
+      if ((node.labels >> span.label & 1) == 0) ++missed;
     }
-    if (missed > kLabelSlack + (last - first) / 20)
+    if (missed > std::min(kLabelSlack + asked / 20, asked / 2))
       return Refusal{span.constraint,
                      fmt::format("{:.1f} s of it must be other motion, to meet the constraints round it",
                                  static_cast<double>(missed) / kLibraryRate)};
@@ -98,7 +100,7 @@ class Attempter {
     if (finish_action(walk.frames))
       last = std::max(last, frame_of(clock.time_at(static_cast<double>(walk.frames.size() - 1))));
 
-    Attempt result{.clock = clock.sampled(last + 1, options_.fps), .cut_short = walk.cut_short};
+    Attempt result{.clock = clock.sampled(last + 1, options_.fps), .origin = route_.origin, .cut_short = walk.cut_short};
     while (static_cast<float>(walk.frames.size() - 1) < result.clock.back()) play_on(walk.frames);
     walk.frames.resize(static_cast<std::size_t>(std::ceil(result.clock.back())) + 1);
     result.schedule = schedule_of(tables_.graph, walk.frames);

@@ -10,6 +10,7 @@ namespace gambol::detail {
 struct Attempt {
   std::vector<Segment> schedule;
   std::vector<float> clock;
+  Vec2 origin = Vec2::Zero();
   Spliced motion;
   Fit fit;
   bool cut_short = false;

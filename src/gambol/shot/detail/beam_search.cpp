@@ -11,6 +11,9 @@ namespace {
 constexpr int kKinds = kPaces + 2;  // The paces, in an action, and past an action that the best state has yet to do.
 constexpr int kPatience = 30;       // Layers that a search goes on for after its last better ending.
 
+constexpr int kLongestStall = 60;  // Layers: enough to stop for an action and start again.
+constexpr int kHopelessStall = 300;
+constexpr float kImpatience = 0.02f;  // Per metre left, for each further layer.
 constexpr float kMergeMetres = 0.2f;
 constexpr float kMergeRadians = 0.2f;
 
@@ -87,7 +90,7 @@ class Beam {
     float ending_cost = INFINITY;
     for (int layer = 0; layer < timetable_.most_layers; ++layer) {
       if (layer % 256 == 255) monitor.progress("searching", 0);
-      traveller_.enter_layer(layer);
+      traveller_.enter_layer(layer, kImpatience * static_cast<float>(std::max(stalled_layers_ - kLongestStall, 0)));
       layer == 0 ? seed_states() : expand();
       const bool may_end = layer + 1 >= timetable_.least_layers;
       // An ending is noted before the beam is cut, and then goes no further.
@@ -104,7 +107,7 @@ class Beam {
         });
       select();
       if (states_.empty() || (ending >= 0 && layer > ending_layer + kPatience && best_rank_ > ending_cost)) break;
-      if (ending >= 0 && layer > ending_layer + 4 * kPatience) break;
+      if (ending >= 0 ? layer > ending_layer + 4 * kPatience : stalled_layers_ > kHopelessStall) break;
     }
     // With no ending, the best attempt shows which goal was out of reach.
     return replay(ending >= 0 ? ending
@@ -188,6 +191,7 @@ class Beam {
     if (candidates_.empty()) return;
     const State best = std::ranges::min(candidates_, {}, &State::rank);
     best_rank_ = best.rank;
+    stalled_layers_ = traveller_.is_stalled(best) ? stalled_layers_ + 1 : std::max(stalled_layers_ - 3, 0);
     const int best_labelled = timetable_.dues[best.goal].labelled;
     // Ranks are counted in bins, which is several times quicker than sorting them.
     std::array<std::array<int, kBins>, kKinds> counts{};
@@ -249,7 +253,7 @@ class Beam {
   std::vector<State> states_, candidates_;
   std::vector<Traveller::Bearing> bearings_;
   std::vector<Link> links_;
-  int first_link_ = -1;
+  int first_link_ = -1, stalled_layers_ = 0;
   float best_rank_ = 0;
   std::array<float, kKinds> margins_{};  ///< By kind: how far behind the best rank a state has been worth keeping.
 };

@@ -10,6 +10,7 @@ constexpr float kPathWeight = 0.5f;    // Per second and square metre off the gu
 constexpr float kGuidePull = 1;        // Per metre travelled and square metre, for the cost by deformation.
 constexpr float kMissingLabel = 0.1f;  // Per frame.
 constexpr float kUnaskedPeak = 5;
+constexpr float kPaceStress = 5;  // With no time to keep, standing on the guide would cost nothing.
 constexpr float kMissedGoal = 20;
 constexpr float kPeakReach = 1;  // Metres from its place within which a peak answers a constraint.
 constexpr float kPerMetre = 50;
@@ -85,6 +86,18 @@ class BranchAndBound {
     });
   }
 
+  /// Charged at a window's end, where the paper charges nothing and so walks past actions whose run-up is longer than
+  /// what it can see: for being too near a labelled place to get into its action in time.
+  [[nodiscard]] float left_undone(const Branch& branch) const {
+    const int labelled = timetable_.dues[branch.goal].labelled;
+    if (labelled < 0 || !route_.goals[labelled].at || route_.goals[labelled].time) return 0;
+    const Goal& goal = route_.goals[labelled];
+    const Reach& reach = tables_.reach[goal.label][branch.frame];
+    const float left = goal.along - branch.along;
+    return square(std::max(reach.metres - left, 0.0f)) +
+           kMissingLabel * std::max(reach.frames - left / tables_.repertoire.usual_speed * kLibraryRate, 0.0f) / 10;
+  }
+
   void explore(Branch branch) {
     struct Child {
       float promise;
@@ -111,8 +124,8 @@ class BranchAndBound {
       if (alive) step(branch, branch.frame + 1);
       alive = alive && branch.cost < best_cost_;
     }
-    if (alive && branch.cost < best_cost_) {
-      best_cost_ = branch.cost;
+    if (alive && branch.cost + left_undone(branch) < best_cost_) {
+      best_cost_ = branch.cost + left_undone(branch);
       best_cuts_ = cuts_;
       best_is_done_ = is_done(branch);
     }
@@ -146,7 +159,7 @@ class BranchAndBound {
       branch.cost += asks_for(labelled) || asks_for(branch.goal - 1) ? 0 : kMissingLabel;
     else
       branch.cost += node.odd_cost + ((node.labels & layer.labels) != layer.labels ? kMissingLabel : 0) +
-                     (layer.timed ? 0 : kPaceWeight / kLibraryRate * square(node.speed - speed));
+                     (layer.timed ? 0 : kPaceStress * pace_cost(node.speed, speed));
     const int goal = branch.goal;
     pass_goals(branch, passes);
     if (node.peak_of >= 0 && (branch.goal == goal || !asks_for(branch.goal - 1))) branch.cost += kUnaskedPeak;

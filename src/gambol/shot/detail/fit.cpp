@@ -150,6 +150,12 @@ class Fitter {
     fit_.lean = blurred(fit_.lean, 0.25f * fps_);
   }
 
+  [[nodiscard]] int nearest_place(int frame) const {
+    // Of two that are as near, the later one is the one too many.
+    const auto distance = [&](int goal) { return route_.goals[goal].loose ? count_ : std::abs(fit_.goal_frames[goal] - frame); };
+    return route_.goals[*std::ranges::min_element(places_.rbegin(), places_.rend(), {}, distance)].constraint;
+  }
+
   /// The constraint that a frame is on its way to.
   [[nodiscard]] int culprit(int frame, bool for_turning) const {
     int found = -1;
@@ -196,7 +202,7 @@ class Fitter {
            fmt::format("it must turn {:.0f} degrees without moving its feet", degrees(twist)));
     }
     const int furthest = worst([&](int frame) { return deformation.slide[frame]; });
-    note(deformation.slide[furthest] / figure_.size, kSlide, culprit(furthest, false),
+    note(deformation.slide[furthest] / figure_.size, kSlide, nearest_place(furthest),
          fmt::format("no clip makes that move: the hips must be slid {:.0f} cm", 100 * deformation.slide[furthest]));
     fit_.strain = {.energy = deformation.energy,
                    .stretch = stretch(longest) > -stretch(shortest) ? stretch(longest) : stretch(shortest),

@@ -5,6 +5,8 @@
 namespace gambol::detail {
 namespace {
 
+constexpr int kMostRounds = 9;  // Each doubles the change, to about forty times the scale.
+
 /// One number of a constraint that can be turned up or down.
 struct Dial {
   double value;
@@ -21,13 +23,6 @@ std::optional<double>* time_in(Constraint& constraint) {
         return nullptr;
       },
       constraint.rule);
-}
-
-Vec3* place_in(Constraint& constraint) {
-  if (auto* position = std::get_if<PositionRule>(&constraint.rule)) return &position->at;
-  if (auto* label = std::get_if<LabelRule>(&constraint.rule)) return label->at ? &*label->at : nullptr;
-  auto* curve = std::get_if<CurveRule>(&constraint.rule);
-  return curve != nullptr && !curve->points.empty() ? &curve->points.back() : nullptr;
 }
 
 /// In the order in which an artist would rather change them.
@@ -66,7 +61,8 @@ std::vector<Dial> dials_of(std::vector<Constraint> constraints, std::size_t inde
       return ((from + along * static_cast<float>(metres)) * 100).array().round() / 100;
     };
     dials.push_back({way.norm(), std::max<double>(way.norm(), 1), 0,
-                     [=](Constraint& one, double value) { *place_in(one) = moved(value); },
+                     [=](Constraint& one, double value) {
+ std::visit([&](auto& rule) { if constexpr (requires { rule.at; }) rule.at = moved(value); }, one.rule); },
                      [=](double value) {
                        const Vec3 at = moved(value);
                        return fmt::format("the nearest place that works is [{:g}, {:g}, {:g}]", at.x(), at.y(), at.z());
@@ -79,11 +75,12 @@ std::vector<Dial> dials_of(std::vector<Constraint> constraints, std::size_t inde
 std::optional<double> nearest_setting(const Dial& dial, const std::function<bool(double)>& works) {
   const auto tenths = [](double value) { return std::round(value * 10) / 10; };
   std::array<double, 2> failed = {dial.value, dial.value};
-  for (double step = 0.15 * dial.scale; step < 600 * dial.scale; step *= 1.7)
+  double step = 0.15 * dial.scale;
+  for (int round = 0; round < kMostRounds; ++round, step *= 2)
     for (const int way : {0, 1}) {
       // Downwards, the least value is closed in on and never passed.
       double good = tenths(way == 0 ? dial.value + step : std::max(dial.value - step, (dial.least + failed[1]) / 2));
-      if (good == failed[way] || good <= dial.least || (way == 0 && step > std::max(300.0, dial.scale))) continue;
+      if (good == failed[way] || good <= dial.least) continue;
       if (!works(good)) {
         failed[way] = good;
         continue;
@@ -97,25 +94,22 @@ std::optional<double> nearest_setting(const Dial& dial, const std::function<bool
 
 }  // namespace
 
-std::string nearest_that_works(const Agent& agent, int constraint, const std::function<bool(const Agent&)>& works) {
-  if (constraint >= 0) {
-    Agent trial = agent;
-    // A pace is nothing without the places after it, and a direction or span listed later may apply earlier.
-    if (!std::holds_alternative<PaceRule>(agent.constraints[constraint].rule) &&
-        place_in(trial.constraints[constraint]) != nullptr) {
-      const auto later_place = [&](Constraint& one) { return place_in(one) != nullptr; };
-      trial.constraints.erase(
-          std::find_if(trial.constraints.begin() + constraint + 1, trial.constraints.end(), later_place),
-          trial.constraints.end());
-    }
-    for (const Dial& dial : dials_of(agent.constraints, constraint)) {
-      const auto setting = nearest_setting(dial, [&](double value) {
-        Agent changed = trial;
-        dial.set(changed.constraints[constraint], value);
-        return works(changed);
-      });
-      if (setting) return dial.say(*setting);
-    }
+std::string nearest_that_works(const Agent& agent, int constraint, const std::function<std::optional<Refusal>(const Agent&)>& refusal_of) {
+  for (const Dial& dial : constraint < 0 ? std::vector<Dial>() : dials_of(agent.constraints, constraint)) {
+    bool others_too = false;
+    const auto setting = nearest_setting(dial, [&](double value) {
+      Agent trial = agent;
+      auto& constraints = trial.constraints;
+      dial.set(constraints[constraint], value);
+      const std::optional<Refusal> refusal = refusal_of(trial);
+      // A later place may be refused before this one has been tried at all.
+      if (refusal && (refusal->constraint <= constraint || place_in(constraints[constraint]) == nullptr)) return false;
+      if (refusal) constraints.erase(constraints.begin() + constraint + 1, constraints.end());
+      if (refusal && refusal_of(trial)) return false;
+      others_too = refusal.has_value();
+      return true;
+    });
+    if (setting) return dial.say(*setting) + (others_too ? ", and then later constraints must change too" : "");
   }
   return "no nearby value works either: change the constraints round it, or add clips that do this";
 }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kSameTime = 1e-3;
 constexpr float kLooseSpacing = 1.0f;      // Metres between the goals that stand for a curve.
+constexpr double kRunUp = 2.5;             // Seconds before an action that opens a shot.
 constexpr double kLongestTake = 2 * 3600;  // Seconds.
 constexpr float kBeyondTopSpeed = 1.5f;    // More than longer and quicker strides together could ever give.
 
@@ -24,6 +25,14 @@ struct Stop : Goal {
   std::optional<double> latest;
 };
 
+/// Floats are too coarse to hold a foot still some kilometres out, so a distant agent is solved about its first place.
+Vec2 origin_for(const Agent& agent) {
+  for (const Constraint& constraint : agent.constraints)
+    if (const Vec3* place = place_in(constraint))
+      return on_ground(*place).norm() > 200 ? on_ground(*place) : Vec2::Zero();
+  return Vec2::Zero();
+}
+
 /// Each step returns the first refusal that it meets.
 class Planner {
  public:
@@ -31,13 +40,14 @@ class Planner {
       : agent_(agent), repertoire_(repertoire), scale_(scale) {}
 
   std::variant<Route, Refusal> plan() && {
+    if (repertoire_.searches) route_.origin = origin_for(agent_);
     for (; index_ < std::ssize(agent_.constraints); ++index_)
       if (auto refusal = std::visit([&](const auto& rule) { return add(rule); }, agent_.constraints[index_].rule))
         return *refusal;
     give_start();
     lay_guide();
     if (repertoire_.searches) {
-      decide_times();
+      if (auto refusal = decide_times()) return *refusal;
       if (auto refusal = check_speeds()) return *refusal;
     }
     list_goals();
@@ -50,7 +60,7 @@ class Planner {
   [[nodiscard]] Result refuse(std::string cause, std::string remedy) const {
     return Refusal{index_, std::move(cause), std::move(remedy)};
   }
-  [[nodiscard]] Vec2 place(const Vec3& point) const { return on_ground(point) / scale_; }
+  [[nodiscard]] Vec2 place(const Vec3& point) const { return (on_ground(point) - route_.origin) / scale_; }
 
   Result add_place(Stop stop) {
     if (stop.time && *stop.time < last_place_time_ - kSameTime)
@@ -60,9 +70,15 @@ class Planner {
     stop.pace = pace_;
     stop.pace_constraint = pace_constraint_;
     stop.earliest = now_;
-    if (!stop.time && std::ranges::none_of(stops_, [](const Stop& other) { return other.at.has_value(); }) &&
-        stop.label < 0 && (stops_.empty() || !stops_[0].time || *stops_[0].time < kSameTime || standing_from_start_))
-      stop.time = 0;
+    const bool first = std::ranges::none_of(stops_, [](const Stop& other) { return other.at.has_value(); });
+    if (first && !stop.time) stop.time = stop.label < 0 ? 0 : now_ + kRunUp;
+    // One place listed twice is one place.
+    if (!first && stop.curve.empty() && stop.label < 0 && stops_.back().at &&
+        (*stops_.back().at - *stop.at).norm() * scale_ < 0.005f) {
+      Stop& before = stops_.back();
+      if (!stop.time && now_ <= std::max(before.earliest, before.time.value_or(0))) return {};
+      if (stop.time && !before.time && !before.facing && before.label < 0 && before.curve.empty()) stops_.pop_back();
+    }
     if (stop.time) last_place_time_ = *stop.time;
     if (waiting_facing_) {
       stop.facing = std::exchange(waiting_facing_, std::nullopt);
@@ -143,18 +159,26 @@ class Planner {
     const double from = rule.from.value_or(0);
     if (!rule.to || *rule.to <= from)
       return refuse("the span has no end after its start", "give \"to\" a later time than \"from\"");
-    if ((repertoire_.actions >> label & 1) != 0) return add_moment(label, (from + *rule.to) / 2);
+    if ((repertoire_.actions >> label & 1) != 0) {
+      Result refusal = add_moment(label, (from + *rule.to) / 2);
+      route_.least_duration = std::max(route_.least_duration, *rule.to);
+      return refusal;
+    }
     for (const LabelSpan& other : route_.spans)
       if (label <= kRun && other.label <= kRun && other.label != label && from < other.to - kSameTime &&
           other.from < *rule.to - kSameTime)
         return Refusal{index_, "it overlaps a span of \"" + repertoire_.labels[other.label] + "\""};
-    route_.spans.push_back({from, *rule.to, label, index_});
-    if (label != kIdle) return {};
-    standing_from_start_ = standing_from_start_ || from < kSameTime;
+    const bool stands = (repertoire_.stands >> label & 1) != 0;
+    route_.spans.push_back({from, *rule.to, label, index_, stands});
+    if (!stands) return {};
     if (from <= now_ + kSameTime && *rule.to <= now_) return {};
     // Whoever is told to go somewhere and then to stand, stands there.
-    if (!stops_.empty() && !stops_.back().time && stops_.back().label < 0 && from > now_ + kSameTime)
-      stops_.back().time = from;
+    if (!stops_.empty() && !stops_.back().time && from > now_ + kSameTime) {
+      if (stops_.back().label < 0)
+        stops_.back().time = from;
+      else  // An action has to be over by then.
+        stops_.push_back({{.time = from, .constraint = index_}});
+    }
     if (stops_.empty() || stops_.back().time) now_ = *rule.to;
     return {};
   }
@@ -210,13 +234,13 @@ class Planner {
     for (std::size_t round = 0; round < route_.spans.size(); ++round)
       to = from + seconds + route_.standing_time(from, to);
     for (const LabelSpan& span : route_.spans)
-      if (span.label == kIdle && span.from < to - kSameTime && span.to > to && seconds > 0)
+      if (span.stands && span.from < to - kSameTime && span.to > to && seconds > 0)
         return after_travel(span.to, to - span.from);
     return to;
   }
 
   /// A pace, or a neighbour's time that the usual speed would run into, gives a time to a place that has none.
-  void decide_times() {
+  Result decide_times() {
     std::optional<double> latest;
     std::size_t last_timed_place = 0;
     for (std::size_t index = stops_.size(); index-- > 0;) {
@@ -226,7 +250,7 @@ class Planner {
     }
     double time = 0;
     float along = 0;
-    for (std::size_t index = last_timed_place; index < stops_.size(); ++index) {
+    for (std::size_t index = 0; index < stops_.size(); ++index) {
       Stop& stop = stops_[index];
       if (!stop.at) continue;
       const double arrival =
@@ -234,8 +258,15 @@ class Planner {
       const auto next = std::find_if(stops_.begin() + index + 1, stops_.end(),
                                      [](const Stop& other) { return other.at.has_value(); });
       const bool pace_ends = next == stops_.end() ? stop.pace > 0 : next->pace != stop.pace;
-      if (!stop.time && (index > 0 || stop.label < 0)) {
-        if (stop.latest && arrival > *stop.latest - 0.5)
+      if (!stop.time) {
+        if (index < last_timed_place && pace_ends && stop.pace > 0 && arrival > *stop.latest - 0.1)
+          return Refusal{stop.pace_constraint,
+                         fmt::format("at that pace the agent is late for what is due at {:g} s", *stop.latest)};
+        if (index < last_timed_place)
+          stop.time = pace_ends && stop.pace > 0 && arrival > std::max(time, stop.earliest) + 0.1
+                          ? std::optional(arrival)
+                          : std::nullopt;
+        else if (stop.latest && arrival > *stop.latest - 0.5)
           stop.time = (next == stops_.end() || !next->latest ? std::max(*stop.latest - 0.5, (time + *stop.latest) / 2)
                                                              : std::optional<double>());
         else if (arrival < stop.earliest + 0.3 && stop.earliest > 0)
@@ -249,6 +280,7 @@ class Planner {
       along = stop.along;
     }
     expected_end_ = std::max(time, now_);
+    return {};
   }
 
   [[nodiscard]] Result check_speeds() const {
@@ -259,6 +291,10 @@ class Planner {
         stops_.back().label < 0)
       return Refusal{-1, "its constraints give it nothing to do",
                      "add a second position, or a label over a span of time"};
+    const auto far_off = std::ranges::find_if(stops_, [](const Stop& stop) { return stop.at && stop.along > 1; });
+    if (far_off != stops_.end() && repertoire_.top_speed == 0)
+      return Refusal{far_off->constraint, "no clip of the library walks or runs in a way that can be looped",
+                     "add one with two strides or more and its root motion"};
     const Stop* before = nullptr;
     for (const Stop& stop : stops_) {
       if (!stop.at || !stop.time) continue;
@@ -300,7 +336,6 @@ class Planner {
   double now_ = 0, last_place_time_ = 0, expected_end_ = 0, pace_ = 0;
   int pace_constraint_ = -1, waiting_facing_constraint_ = -1;
   std::optional<float> waiting_facing_;
-  bool standing_from_start_ = false;
 };
 
 }  // namespace
@@ -308,7 +343,7 @@ class Planner {
 double Route::standing_time(double from, double to) const {
   std::vector<std::pair<double, double>> stands;
   for (const LabelSpan& span : spans)
-    if (span.label == kIdle) stands.emplace_back(span.from, std::min(span.to, to));
+    if (span.stands) stands.emplace_back(span.from, std::min(span.to, to));
   std::ranges::sort(stands);
   double total = 0;
   for (const auto& [start, end] : stands) {
@@ -319,7 +354,7 @@ double Route::standing_time(double from, double to) const {
 }
 
 double Route::last_time() const {
-  double last = 0;
+  double last = least_duration;
   for (const Goal& goal : goals) last = std::max(last, goal.time.value_or(0));
   for (const LabelSpan& span : spans) last = std::max(last, span.to);
   return last;
@@ -327,6 +362,13 @@ double Route::last_time() const {
 
 std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale) {
   return Planner(agent, repertoire, scale).plan();
+}
+
+const Vec3* place_in(const Constraint& constraint) {
+  if (const auto* position = std::get_if<PositionRule>(&constraint.rule)) return &position->at;
+  if (const auto* label = std::get_if<LabelRule>(&constraint.rule)) return label->at ? &*label->at : nullptr;
+  const auto* curve = std::get_if<CurveRule>(&constraint.rule);
+  return curve != nullptr && !curve->points.empty() ? &curve->points.back() : nullptr;
 }
 
 FilePosition position_of(const Agent& agent, int constraint) {

@@ -23,12 +23,14 @@ struct LabelSpan {
   double to = 0;
   int label = 0;
   int constraint = 0;
+  bool stands = false;  ///< Its motion goes nowhere, as idling or waving does.
 };
 
 /// What a route needs to know of the motion that will follow it.
 struct Repertoire {
   std::vector<std::string> labels;  ///< By number. Those that can't be had are empty.
   std::uint64_t actions = 0;        ///< A bit for each label that marks actions.
+  std::uint64_t stands = 0;  ///< And for each whose motion goes nowhere.
   float usual_speed = 1.2f;
   float top_speed = INFINITY;
   bool searches = true;  ///< False for one clip as it is, whose timing no route can change.
@@ -39,6 +41,8 @@ struct Route {
   std::vector<Goal> goals;
   std::vector<LabelSpan> spans;
   Guide guide;
+  double least_duration = 0;
+  Vec2 origin = Vec2::Zero();  ///< Where in the shot, in metres, the places are measured from.
 
   /// Seconds from `from` to `to` in which the agent is told to stand.
   [[nodiscard]] double standing_time(double from, double to) const;
@@ -55,6 +59,9 @@ struct Refusal {
 
 /// `scale` is metres of the shot per unit of the library.
 [[nodiscard]] std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale);
+
+/// The place that a constraint ends at, or null.
+[[nodiscard]] const Vec3* place_in(const Constraint& constraint);
 
 /// The error for a refusal, placed at its agent and constraint.
 [[nodiscard]] Error error_for(const Agent& agent, const Refusal& refusal);

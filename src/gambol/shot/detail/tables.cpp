@@ -71,12 +71,12 @@ void Tables::make_nodes() {
 
 void Tables::measure_speeds() {
   const Library& library = graph.library();
-  const auto speeds_of = [&](std::uint64_t labels) {
+  const auto speeds_of = [&](std::uint64_t labels, float oddest) {
     std::vector<float> plain, all;
     for (const int frame : starts) {
       if ((nodes[frame].labels & labels) == 0) continue;
       all.push_back(nodes[frame].speed);
-      if (library.frames[frame].oddness < 0.05f) plain.push_back(nodes[frame].speed);
+      if (library.frames[frame].oddness < oddest) plain.push_back(nodes[frame].speed);
     }
     return plain.empty() ? all : plain;
   };
@@ -85,12 +85,17 @@ void Tables::measure_speeds() {
     const bool kept = std::ranges::count(present, library.labels[label]) > 0;
     repertoire.labels.push_back(kept ? library.labels[label] : "");
 
-    label_speeds.push_back(label == kIdle ? 0 : percentile(speeds_of(std::uint64_t{1} << label), 0.5f));
+    const float speed = percentile(speeds_of(std::uint64_t{1} << label, 0.05f), 0.5f);
+    const bool stands = label == kIdle || (label > kJump && speed < kStalled && (repertoire.actions >> label & 1) == 0);
+    label_speeds.push_back(stands ? 0 : speed);
+    if (stands) repertoire.stands |= std::uint64_t{1} << label;
   }
-  const std::vector<float> moving = speeds_of(1 << kWalk | 1 << kRun);
-  repertoire.top_speed = percentile(moving, 0.99f);
+  const std::vector<float> moving = speeds_of(1 << kWalk | 1 << kRun, 0.5f);
+  // A step or two in the middle of a dance is no way to travel.
+  const auto travelling = std::ranges::count_if(moving, [](float speed) { return speed > 0.5f; });
+  repertoire.top_speed = travelling < kSettleFrames ? 0 : percentile(moving, 0.99f);
   repertoire.usual_speed = std::max(label_speeds[repertoire.labels[kWalk].empty() ? kRun : kWalk], 0.3f);
-  slowest_walk = std::min(percentile(speeds_of(1 << kWalk), 0.25f, INFINITY), repertoire.usual_speed);
+  slowest_walk = std::min(percentile(speeds_of(1 << kWalk, 0.05f), 0.25f, INFINITY), repertoire.usual_speed);
 }
 
 void Tables::make_reach() {
@@ -147,8 +152,7 @@ void Tables::make_cost_to_go() {
     const int count = static_cast<int>(nodes.size());
     std::vector<float> own(count), settling(count), value(count);
     for (int frame = 0; frame < count; ++frame)
-      own[frame] = nodes[frame].odd_cost +
-                   kPaceWeight / kLibraryRate * square(nodes[frame].speed - kSpeedStep * static_cast<float>(table));
+      own[frame] = nodes[frame].odd_cost + pace_cost(nodes[frame].speed, kSpeedStep * static_cast<float>(table));
     for (int frame = 0; frame + kSettleFrames <= count; ++frame)
       for (int later = kSettleFrames - 1; later >= 0; --later)
         settling[frame] = own[frame + later] + kDiscount * settling[frame];

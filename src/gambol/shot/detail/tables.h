@@ -16,6 +16,11 @@ inline constexpr float kStallCost = 0.005f;
 inline constexpr float kStalled = 0.25f;
 inline constexpr int kLookAhead = 15;  ///< Frames.
 
+/// Of one frame.
+inline float pace_cost(float speed, float wanted) {
+  return kPaceWeight / kLibraryRate * square(speed - wanted) + (wanted > 2 * kStalled && speed < kStalled ? kStallCost : 0);
+}
+
 inline float transition_cost(const Transition& transition) {
   return 0.003f * (0.4f + square(transition.distance / 0.06f));
 }

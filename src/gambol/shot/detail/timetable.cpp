@@ -16,15 +16,16 @@ void lay_spans(const Route& route, const Tables& tables, const Clock& clock, std
   for (const LabelSpan& span : route.spans) {
     int first = layer_of(clock, span.from), last = layer_of(clock, span.to);
     for (Layer& layer : std::span(layers).subspan(first, last + 1 - first)) {
-      if (span.label <= kRun || !layer.spanned) layer.speed = tables.label_speeds[span.label];
+      if (span.label <= kRun || span.stands || !layer.spanned) layer.speed = tables.label_speeds[span.label];
       layer.spanned = true;
     }
-    // Standing is kept to the frame; of two other spans, the later gives way.
+    // Standing is kept to the frame; of two other spans, the later gives way. The middle third is always kept.
+    const int latest_first = first + (last - first) / 3, earliest_last = last - (last - first) / 3;
     for (const LabelSpan& other : route.spans) {
-      if (other.label == span.label || span.label == kIdle) continue;
+      if (other.label == span.label || span.label == kIdle || (span.stands && !other.stands)) continue;
       const int other_first = layer_of(clock, other.from), other_last = layer_of(clock, other.to);
-      if (other_last <= first) first = std::max(first, other_last + kChangeOfGait);
-      if (other_first >= last && other.label == kIdle) last = std::min(last, other_first - kChangeOfGait);
+      if (other.to <= span.from) first = std::clamp(other_last + kChangeOfGait, first, latest_first);
+      if (other.from >= span.to && other.stands) last = std::clamp(other_first - kChangeOfGait, earliest_last, last);
     }
     for (int layer = first; layer <= last; ++layer) layers[layer].labels |= std::uint64_t{1} << span.label;
   }
@@ -35,7 +36,7 @@ enum class Waiting { Nowhere, First, Last };
 
 /// Sets the speeds of `leg`, the layers between two places with times, so that they add up to its length.
 void lay_leg(std::span<Layer> leg, float length, Waiting waiting, const Tables& tables) {
-  const auto stands = [](const Layer& layer) { return layer.spanned && layer.speed == 0; };
+  
   float spanned_metres = 0, free_seconds = 0;
   for (const Layer& layer : leg)
     (layer.spanned ? spanned_metres : free_seconds) += (layer.spanned ? layer.speed : 1) / kLibraryRate;
@@ -57,7 +58,7 @@ void lay_leg(std::span<Layer> leg, float length, Waiting waiting, const Tables& 
   float metres_left = 0, seconds_left = 0;
   for (std::size_t index = leg.size(); index-- > 0;) {
     Layer& layer = leg[index];
-    if (metres > 0 && !stands(layer)) layer.speed *= length / metres;
+    if (metres > 0 && !layer.stands()) layer.speed *= length / metres;
     layer.timed = true;
     layer.metres_left = metres_left;
     layer.seconds_left = seconds_left;
@@ -75,10 +76,10 @@ void lay_legs(const Route& route, const Tables& tables, Timetable& table) {
     const Goal& goal = route.goals[index];
     if (!goal.at || !goal.time) continue;
     const int last = table.dues[index].layer;
-    const bool stand_follows = (table.layer(last + 2).labels & 1 << kIdle) != 0;
+    const bool stand_follows = table.layer(last + 2).stands();
     if (before != nullptr && last > first) {
       const auto leg = std::span(table.layers).subspan(first + 1, last - first);
-      const bool stood_before = (leg[0].labels & 1 << kIdle) != 0;
+      const bool stood_before = leg[0].stands();
       const bool waits_last = stand_follows || (!stood_before && goal.along >= route.goals.back().along);
       lay_leg(leg, goal.along - before->along,
               goal.paced   ? Waiting::Nowhere
@@ -130,7 +131,7 @@ Timetable::Timetable(const Route& route, const Tables& tables, const Clock& cloc
   }
   const float usual = tables.repertoire.usual_speed;
   most_layers =
-      least_layers + static_cast<int>((3 * route.goals.back().along / usual + 10 * (1 + actions)) * kLibraryRate);
+      least_layers + static_cast<int>((2 * route.goals.back().along / usual + 8 * (1 + actions)) * kLibraryRate);
   layers.assign(least_layers + 3, {.speed = usual});
   lay_spans(route, tables, clock, layers);
   lay_legs(route, tables, *this);

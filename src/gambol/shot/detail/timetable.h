@@ -23,6 +23,8 @@ struct Timetable {
     bool spanned = false;      ///< Whether a label decides its speed.
     int coming_label = -1;     ///< The next label that it should be making for.
     int layers_to_label = 0;
+
+    [[nodiscard]] bool stands() const { return spanned && speed == 0; }
   };
 
   struct Due {

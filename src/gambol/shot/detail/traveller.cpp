@@ -11,8 +11,9 @@ constexpr float kUnaskedAction = 0.05f;  // Per frame.
 constexpr float kUnaskedPeak = 1;
 constexpr float kMissedGoal = 20;
 constexpr float kLateCost = 0.01f;       // Per frame by which a label can't be reached in time.
+constexpr float kTurnEase = 0.02f;  // Square radians that a layer with time to turn in is reckoned to undo.
 constexpr float kWanderWeight = 0.003f;  // Per frame and square radian, where there is no guide to keep to.
-constexpr int kRunUp = 45;               // Layers before an action that opens a shot.
+
 
 }  // namespace
 
@@ -27,20 +28,22 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
     return goal >= 0 && route.goals[goal].label >= 0 ? std::uint64_t{1} << route.goals[goal].label : 0;
   };
   int last_labelled = -1;
+  float heading = route.guide.heading(0);
   for (int index = 0; index <= goals_; ++index) {
     const Timetable::Due& due = timetable.dues[index];
     Target& target = targets_[index];
     target = {course_.leg(index), INFINITY, due.deadline, bit(due.labelled) | bit(last_labelled), false,
-              due.labelled,       -1};
+              due.labelled, -1, heading};
     if (index == goals_) break;
     const Goal& goal = route.goals[index];
     if (goal.label >= 0) last_labelled = index;
+    if (goal.at || goal.facing) heading = goal.facing.value_or(route.guide.heading(goal.along));
     if (goal.facing && (!goal.at || target.leg.samples_per_metre == 0) && goal.time) target.faced = index;
     if (goal.time)
       target.pass_layer = due.layer - (goal.label >= 0 ? kPeakSlack : 0);
     else if (target.leg.open)
-      target.pass_layer = goal.label >= 0 ? std::min(kRunUp, due.deadline) : due.deadline;
-    else
+ target.pass_layer = goal.label >= 0 ? 0 : due.deadline;
+ else
       target.pass_along = goal.along - (goal.label >= 0 ? 0.3f * target.leg.length + 0.3f : 0);
   }
   bool placed = false;
@@ -50,8 +53,14 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
   }
 }
 
-void Traveller::enter_layer(int layer) {
+bool Traveller::is_stalled(const State& state) const {
+  const Node& node = tables_.nodes[state.frame];
+  return !targets_[state.goal].resting && !layer_.timed && layer_.speed > 2 * kStalled && node.speed < 2 * kStalled && !node.in_action;
+}
+
+void Traveller::enter_layer(int layer, float impatience) {
   index_ = layer;
+  impatience_ = impatience;
   layer_ = timetable_.layer(layer);
   const int far = layer_.timed ? std::min(kLookAhead, layer_.layers_left) : kLookAhead;
   const Timetable::Layer& later = timetable_.layer(layer + far);
@@ -92,9 +101,7 @@ float Traveller::frame_cost(const State& state, const Node& node) const {
   const Target& target = targets_[state.goal];
   if (node.in_action)
     return (node.labels & target.wanted_actions) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
-  const float wanted = target.resting ? resting_speed_ : layer_.speed;
-  const float pace = kPaceWeight / kLibraryRate * square(node.speed - wanted) +
-                     (wanted > 2 * kStalled && node.speed < kStalled ? kStallCost : 0);
+  const float pace = pace_cost(node.speed, target.resting ? resting_speed_ : layer_.speed);
   if (layer_.labels == 0) return pace + node.odd_cost;
   // A style that is asked for is not odd.
   return pace + ((node.labels & layer_.labels) != layer_.labels ? kMissingLabel
@@ -114,7 +121,7 @@ State Traveller::step(const State& from, const Bearing& bearing, int frame, std:
   state.cost += frame_cost(from, node) + bearing.lateral_cost * node.speed;
   const Target& target = targets_[from.goal];
   if (target.leg.open && target.faced < 0)
-    state.cost += kWanderWeight * square(heading_error(state, course_.locate(target.leg, 0).first->heading));
+    state.cost += kWanderWeight * square(heading_error(state, target.heading));
   if (state.along >= target.pass_along || index_ >= target.pass_layer || node.peak_of >= 0) pass_goals(state, passes);
   return state;
 }
@@ -130,7 +137,7 @@ bool Traveller::is_due(State& state) const {
   if (goal.label < 0) return near;
   const Node& node = tables_.nodes[state.frame];
   const bool action = (tables_.repertoire.actions >> goal.label & 1) != 0;
-  const bool exactly_there = goal.time ? index_ >= due.layer : state.along >= goal.along || target.leg.open;
+  const bool exactly_there = goal.time ? index_ >= due.layer : state.along >= goal.along - (node.speed < kStalled ? 0.3f : 0) || target.leg.open;
   if (near && (action ? node.peak_of == goal.label : exactly_there && (node.labels >> goal.label & 1) != 0)) {
     state.cost += (action ? tables_.peak_costs[state.frame] : 0) +
                   (goal.time ? 1e-3f * static_cast<float>(square(index_ - due.layer)) : 0);
@@ -193,7 +200,7 @@ float Traveller::drift_outlook(const State& state, const Node& node) const {
     const float turn_to_come = node.far_turn * std::min(static_cast<float>(layers) / kLookAhead, 1.0f);
     const float error = heading_error(state, *route_.goals[target.faced].facing - turn_to_come);
     if (target.leg.samples_per_metre == 0)
-      return square(error) / (sample->psi_variance + 0.1f * static_cast<float>(layers)) + square(state.drift) * 3;
+      return square(error) / (sample->psi_variance + kTurnEase * static_cast<float>(std::max(layers - 2 * kLookAhead, 0))) + square(state.drift) * 3;
   }
   if (target.leg.open) return 0;
   const float here = sample->heading + sample->curvature * past, reach = node.far_ahead;
@@ -205,7 +212,10 @@ float Traveller::drift_outlook(const State& state, const Node& node) const {
 }
 
 float Traveller::schedule_outlook(const State& state, const Node& node) const {
-  if (!layer_.timed) return kMetreCost * std::max(route_.goals.back().along - state.along, 0.0f);
+  if (!layer_.timed) {
+    const float left = std::max(route_.goals.back().along - state.along, 0.0f);
+    return kMetreCost * left + impatience_ * std::max(left - node.far_ahead, 0.0f);
+  }
   if (layer_.layers_left == 0) return 0;
   const float left = layer_.due_along - state.along;
   float cost = schedule_weight_ * square(left - far_share_ * node.far_ahead - far_metres_left_);

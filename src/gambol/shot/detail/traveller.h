@@ -29,8 +29,10 @@ class Traveller {
 
   Traveller(const Tables& tables, const Route& route, const Timetable& timetable);
 
-  /// Must be called before the states of a layer are made.
-  void enter_layer(int layer);
+  /// Must be called before the states of a layer are made. `impatience` is 0 unless the best state has long been
+  /// standing where it should travel; it then makes setting out look better than it is.
+  void enter_layer(int layer, float impatience = 0);
+  [[nodiscard]] bool is_stalled(const State& state) const;
 
   [[nodiscard]] State start(int frame) const;
   [[nodiscard]] Bearing bearing(const State& state) const;
@@ -57,6 +59,7 @@ class Traveller {
     std::uint64_t wanted_actions;
     bool resting;  ///< There is nowhere left to go.
     int labelled, faced;
+    float heading;  ///< To keep to, where there is no guide.
   };
 
   [[nodiscard]] float frame_cost(const State& state, const Node& node) const;
@@ -76,7 +79,7 @@ class Traveller {
 
   int index_ = 0;
   Timetable::Layer layer_;
-  float resting_speed_ = 0, far_share_ = 1, far_metres_left_ = 0, schedule_weight_ = 0;
+  float impatience_ = 0, resting_speed_ = 0, far_share_ = 1, far_metres_left_ = 0, schedule_weight_ = 0;
   const float *cost_to_go_ = nullptr, *resting_cost_to_go_ = nullptr;
 };
 
