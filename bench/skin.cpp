@@ -55,6 +55,7 @@ void skin_baseline(benchmark::State& state) {
   const auto& [character, world, vertices] = posed_character();
   std::vector<PlainMesh> meshes;
   std::vector<std::vector<std::array<Vec3, 2>>> skinned;
+  skinned.reserve(character.parts.size());
   for (const Part& part : character.parts)
     skinned.emplace_back(meshes.emplace_back(plain_mesh(character, part)).vertices.size());
   for ([[maybe_unused]] const auto iteration : state) {
@@ -73,6 +74,7 @@ void skin_packed(benchmark::State& state, const std::string& instruction_set) {
   std::ranges::transform(posed.world, world.begin(), to_matrix34);
   std::vector<MeshSkinner> skinners;
   std::vector<std::vector<SkinnedVertex>> skinned;
+  skinned.reserve(character.parts.size());
   for (const Part& part : character.parts)
     skinned.emplace_back(skinners.emplace_back(character, part, instruction_set).size());
   for ([[maybe_unused]] const auto iteration : state) {

@@ -41,7 +41,8 @@ def fingerprint(source: Path, settings: bytes) -> str:
 def passes(source: Path, mark: Path, compiled: bool) -> bool:
     # A source that this build does not compile, such as an example, borrows the flags of its nearest neighbour.
     borrowed = [] if compiled else [f"--extra-arg=-I{ROOT / 'src'}"]
-    quiet = ["--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+    # The flags are GCC's, and Google Benchmark's macros use __COUNTER__.
+    quiet = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-c2y-extensions"]
     command = [TIDY, "-p", str(ROOT / "build"), *quiet, *borrowed, str(source)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

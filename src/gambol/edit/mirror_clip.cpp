@@ -51,7 +51,7 @@ std::string with_sides_swapped(const std::string& name) {
 }
 
 void swap_twin_weights(const Mesh& mesh, Curve<Weights>& curve) {
-  if (curve.size() == 0) return;
+  if (curve.values().empty()) return;
   const std::vector<MorphTarget>& targets = mesh.morph_targets;
   std::vector<std::pair<std::size_t, std::size_t>> twins;
   for (std::size_t a = 0; a < targets.size(); ++a)

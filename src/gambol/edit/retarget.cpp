@@ -134,6 +134,7 @@ class Retargeter::Plan {
     Transform offset;
   };
 
+  static const Frames& fitting(Frames&& frames, const Figure& figure) = delete;
   static const Frames& fitting(const Frames& frames, const Figure& figure) {
     if (!frames.empty() && frames.joints() != figure.skeleton.size())
       throw Error("the frames to retarget are not of their figure's skeleton", "give them one transform per joint");

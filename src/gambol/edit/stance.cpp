@@ -1,18 +1,8 @@
 #include "gambol/edit/stance.h"
 
+#include "gambol/edit/detail/mean_rotation.h"
+
 namespace gambol {
-namespace {
-
-Quat mean_rotation(const std::vector<int>& frames, auto rotation_on) {
-  Vec4 sum = Vec4::Zero();
-  for (const int frame : frames) {
-    const Vec4 rotation = rotation_on(frame).coeffs();
-    sum += sum.dot(rotation) < 0 ? Vec4(-rotation) : rotation;
-  }
-  return Quat(sum).normalized();
-}
-
-}  // namespace
 
 Pose find_stance(const Figure& figure, const Frames& in_place, std::span<const Planted> contacts,
                  const SoleHeights& soles) {

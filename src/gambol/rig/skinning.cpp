@@ -1,5 +1,7 @@
 #include "gambol/rig/skinning.h"
 
+#include "gambol/rig/winding.h"
+
 namespace gambol {
 namespace {
 
@@ -103,6 +105,7 @@ std::vector<Mesh> posed_meshes(const Character& character, const Clip* clip, dou
               .faces = source.faces,
               .uv_sets = source.uv_sets,
               .colours = source.colours};
+    if (part.skin < 0 && world[part.joint].linear().determinant() < 0) reverse_faces(mesh);
     mesh.normals.values = vertex_normals(mesh, mesh.positions);
     meshes.push_back(std::move(mesh));
   }

@@ -206,10 +206,20 @@ void Stage::find_anchors(const std::vector<bool>& moving) {
 
 void Stage::set_studio() {
   constexpr int kLooks = 16;
+  const float sole =
+      bodies_.empty() ? 0 : 0.2f * leg_length(character_.skeleton, bodies_[0]);  // At most, below an ankle.
   float lowest = INFINITY, extent = 0;
   for (int look = 0; look <= kLooks; ++look) {
-    const Box bounds = moment(clip_ != nullptr ? clip_->start() + clip_->duration() * look / kLooks : 0).bounds;
-    lowest = std::min(lowest, bounds.min().y());
+    const double time = clip_ != nullptr ? clip_->start() + clip_->duration() * look / kLooks : 0;
+    const Box bounds = moment(time).bounds;
+    // A figure stands on its feet, however far down its sword points.
+    if (bodies_.empty()) lowest = std::min(lowest, bounds.min().y());
+    const Pose pose =
+        clip_ != nullptr ? sample_pose(character_.skeleton, *clip_, time) : character_.skeleton.rest_pose();
+    for (const Body& body : bodies_)
+      for (const Leg& leg : body.legs)
+        lowest = std::min(lowest, std::max(world_transform(character_.skeleton, pose, leg.end).translation.y() - sole,
+                                           bounds.min().y()));
     extent = std::max(extent, bounds.sizes().maxCoeff());
   }
   float size = bodies_.empty() ? 0 : kStaturePerLeg * leg_length(character_.skeleton, bodies_[0]);

@@ -96,7 +96,8 @@ class Surveyor {
   /// The hinge that the stance shows: that of its own bend, or the one for bending towards `bends_to`.
   [[nodiscard]] Vec3 hinge_at_rest(const Limb& limb, const Vec3& bends_to) const {
     const Vec3 upper = (at(limb.middle) - at(limb.upper)).normalized();
-    const Vec3 usual = upper.cross(bends_to), own = upper.cross((at(limb.end) - at(limb.middle)).normalized());
+    const Vec3 usual = upper.cross(bends_to);
+    Vec3 own = upper.cross((at(limb.end) - at(limb.middle)).normalized());
     // A rigger's slight bend is only a hint for IK, and may be in any plane.
     if (own.norm() > 0.35f && own.dot(usual) > -0.1f) return own;
     return usual.norm() > 0.2f ? usual : Vec3(upper.cross(up()));

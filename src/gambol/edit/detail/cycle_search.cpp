@@ -14,7 +14,9 @@ constexpr float kCostOfTurning = 0.3f;  // Per radian.
 class Search {
  public:
   explicit Search(const CycleFeatures& features)
-      : poses_(features), speeds_(features), stride_(std::max(1, static_cast<int>(features.fps / kSearchRate + 0.5))) {
+      : poses_(features),
+        speeds_(features),
+        stride_(std::max(1, static_cast<int>(std::lround(features.fps / kSearchRate)))) {
     for (int frame = 0; frame < features.frames(); ++frame) {
       const int before = std::max(frame - stride_, 0), after = std::min(frame + stride_, features.frames() - 1);
       const auto factor = static_cast<float>(kLookAhead * features.fps / (after - before));

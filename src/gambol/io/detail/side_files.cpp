@@ -80,10 +80,6 @@ std::optional<fs::path> find_named(const ReadJob& job, std::string_view named) {
   return job.options.outside_files && fs::is_regular_file(as_named, ignored) ? as_named : find_beside(job.file, named);
 }
 
-int add_image(std::vector<Image>& images, const fs::path& model, std::string_view named, const Monitor& monitor) {
-  return add_image(images, {.file = model, .monitor = monitor, .options = {}}, named);
-}
-
 int add_image(std::vector<Image>& images, const ReadJob& job, std::string_view named) {
   const fs::path path = with_slashes(named);
   if (const auto known = std::ranges::find(images, path.string(), &Image::path); known != images.end())

@@ -23,9 +23,8 @@ namespace gambol::detail {
 /// A picture's type, by its bytes or else by its name.
 [[nodiscard]] std::string mime_type_of(const std::filesystem::path& file, std::string_view bytes);
 
-/// The index in `images` of the picture that `model` names, read the first time. A missing one is a warning.
-[[nodiscard]] int add_image(std::vector<Image>& images, const std::filesystem::path& model, std::string_view named,
-                            const Monitor& monitor);
+/// The index in `images` of the picture that the job's file names, read the first time. A missing one is a warning.
+
 [[nodiscard]] int add_image(std::vector<Image>& images, const ReadJob& job, std::string_view named);
 
 /// Writes `image` beside `model` and returns its name there. A different file of that name is never replaced.

@@ -33,10 +33,12 @@ struct Channel {
                        std::lerp(std::lerp(b, c, t), std::lerp(c, d, t), t), t);
     };
     double along = (time - times.at(key)) / (times.at(key + 1) - times.at(key));
-    for (double low = 0, high = 1; timed && high - low > 1e-7; along = (low + high) / 2) {
+    double low = 0, high = 1;
+    while (timed && high - low > 1e-7) {
       const double reached = cubic(times.at(key), out_tangents.at(key, 2 * column), in_tangents.at(key + 1, 2 * column),
                                    times.at(key + 1), along);
       (reached < time ? low : high) = along;
+      along = (low + high) / 2;
     }
     const std::size_t control = timed ? 2 * column + 1 : column;
     return static_cast<float>(cubic(values.at(key, column), out_tangents.at(key, control),

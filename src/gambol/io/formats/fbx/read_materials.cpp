@@ -148,7 +148,7 @@ class TextureReader {
       return entry->second = static_cast<int>(images.size()) - 1;
     }
     if (name.empty()) return -1;
-    return entry->second = add_image(images, reading_.job.file, name, reading_.job.monitor);
+    return entry->second = add_image(images, reading_.job, name);
   }
 
   Reading& reading_;

@@ -4,6 +4,7 @@
 
 #include "gambol/io/detail/srgb.h"
 #include "gambol/io/formats/fbx/read.h"
+#include "gambol/rig/winding.h"
 
 namespace gambol::detail::fbx {
 namespace {
@@ -28,7 +29,7 @@ class MeshReader {
     read_normals();
     read_colours();
     read_materials(read_uv_sets());
-    if (geometric_.linear().determinant() < 0) reverse_faces();
+    if (geometric_.linear().determinant() < 0) reverse_faces(mesh_);
     if (std::ranges::count(geometry_["LayerElementHole"]["Holes"].numbers<std::int64_t>(), 1) > 0)
       reading_.scene.note("holes in polygons are filled; triangulate on export", mesh_.name);
     return std::move(mesh_);
@@ -160,17 +161,6 @@ class MeshReader {
   }
 
   /// Mirrored vertices would leave the faces inside out.
-  void reverse_faces() {
-    const auto reverse = [&](std::vector<std::uint32_t>& by_corner) {
-      if (by_corner.empty()) return;
-      for (const Face& face : mesh_.faces)
-        std::reverse(by_corner.begin() + face.first + 1, by_corner.begin() + face.first + face.size);
-    };
-    reverse(mesh_.corners);
-    reverse(mesh_.normals.indices);
-    reverse(mesh_.colours.indices);
-    for (Attribute<Vec2>& uvs : mesh_.uv_sets) reverse(uvs.indices);
-  }
 
   Reading& reading_;
   const Object& geometry_;

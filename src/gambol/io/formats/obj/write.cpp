@@ -9,17 +9,10 @@
 #include "gambol/io/detail/unique_names.h"
 #include "gambol/io/formats/obj/obj.h"
 #include "gambol/rig/skinning.h"
+#include "gambol/rig/winding.h"
 
 namespace gambol::detail::obj {
 namespace {
-
-void reverse_faces(Mesh& mesh) {
-  std::vector<std::vector<std::uint32_t>*> lists = {&mesh.corners, &mesh.normals.indices, &mesh.colours.indices};
-  for (Attribute<Vec2>& uvs : mesh.uv_sets) lists.push_back(&uvs.indices);
-  for (auto* list : lists)
-    for (const Face& face : mesh.faces)
-      if (!list->empty()) std::ranges::reverse(std::span(*list).subspan(face.first, face.size));
-}
 
 /// Every part in the world at rest. A rigid part keeps its own normals, and so its hard edges.
 std::vector<Mesh> meshes_in_world(const Character& character) {
