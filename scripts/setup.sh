@@ -21,7 +21,7 @@ install_packages() {
   while read -r _ package word proof _; do
     if [[ $word == or ]] && has "$proof"; then continue; fi
     grep -qxF "$package" <<<"$installed" || missing+=("$package")
-  done < <(stage_lines "$*")
+  done <<<"$(stage_lines "$*")"
   ((${#missing[@]})) || return 0
   if ((EUID != 0)); then
     has sudo || { say "As root, run: apt-get install ${missing[*]}"; exit 2; }

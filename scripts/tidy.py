@@ -41,8 +41,10 @@ def fingerprint(source: Path, settings: bytes) -> str:
 def passes(source: Path, mark: Path, compiled: bool) -> bool:
     # A source that this build does not compile, such as an example, borrows the flags of its nearest neighbour.
     borrowed = [] if compiled else [f"--extra-arg=-I{ROOT / 'src'}"]
-    # The flags are GCC's, and Google Benchmark's macros use __COUNTER__.
-    quiet = ["--quiet", "--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-c2y-extensions"]
+    # The flags are GCC's, Google Benchmark's macros use __COUNTER__, and libstdc++ 12's stable_sort calls what it has
+    # itself deprecated. GCC reports the project's own use of deprecated things.
+    silenced = ["unknown-warning-option", "c2y-extensions", "deprecated-declarations"]
+    quiet = ["--quiet", *(f"--extra-arg=-Wno-{name}" for name in silenced)]
     command = [TIDY, "-p", str(ROOT / "build"), *quiet, *borrowed, str(source)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

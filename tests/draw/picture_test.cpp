@@ -112,6 +112,7 @@ TEST(Rasterise, AMeshCoversEachSampleExactlyOnce) {
   // On quarters, so that many edges and corners fall right on samples.
   const auto jittered = [&](int line) { return 8.0f * line - 8 + static_cast<float>(random() % 13) / 4 - 1.5f; };
   std::vector<GridPoint> points;
+  points.reserve(static_cast<std::size_t>(kCells + 1) * (kCells + 1));
   for (int point = 0; point < (kCells + 1) * (kCells + 1); ++point)
     points.push_back({jittered(point % (kCells + 1)), jittered(point / (kCells + 1)), 1});
   std::vector<int> visits(static_cast<std::size_t>(kSide) * kSide);

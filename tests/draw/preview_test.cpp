@@ -164,7 +164,8 @@ TEST(CameraOperator, KeepsUpWithALeapWithoutSharingItsJolts) {
   const Clip& clip = library().clip("run_leap");
   const detail::Stage stage(library(), &clip, "", false, {});
   const detail::CameraOperator cameras(stage, 0, clip.end(), View::Side);
-  for (double time = 0; time < clip.end() - 0.2; time += 0.1) {
+  for (int tenth = 0; tenth < 10 * clip.end() - 2; ++tenth) {
+    const double time = tenth / 10.0;
     const Vec3 hips = sample_pose(library().skeleton, clip, time)[0].translation;
     EXPECT_LT(on_ground(hips - cameras.drift(time)).norm(), 0.15f) << time;
     // The hips themselves reach 30 m/s².

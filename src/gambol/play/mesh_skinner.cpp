@@ -90,12 +90,14 @@ std::array<kernels::Line, 6> gather_rows(const Batch& batch, const std::vector<V
 
 void pack_mesh(const Mesh& mesh, bool skinned, kernels::MeshStore& store) {
   std::vector<std::vector<Influence>> influences;
+  influences.reserve(mesh.positions.size());
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
     influences.push_back(tidy_influences(skinned ? mesh.influences_of(vertex) : std::span<const Influence>(),
                                          static_cast<int>(store.joints.size()) - 1));
   const std::vector<Vec3> normals =
       mesh.normals.empty() ? vertex_normals(mesh, mesh.positions) : normals_per_vertex(mesh, mesh.normals.values);
   std::vector<std::vector<Vec3>> normal_offsets;
+  normal_offsets.reserve(mesh.morph_targets.size());
   for (const MorphTarget& target : mesh.morph_targets)
     normal_offsets.push_back(target.normal_offsets.empty() ? std::vector<Vec3>()
                                                            : normals_per_vertex(mesh, target.normal_offsets));

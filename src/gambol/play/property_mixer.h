@@ -60,7 +60,8 @@ class MixerOf final : public Mixer {
   using Ops = Arithmetic<T>;
 
  public:
-  MixerOf(T base, std::function<void(const T&)> set) : base_(base), value_(base), mean_(base), set_(std::move(set)) {}
+  MixerOf(const T& base, std::function<void(const T&)> set)
+      : base_(base), value_(base), mean_(base), set_(std::move(set)) {}
 
   void check_type(const AnyCurve& curve) const override {
     if (curve.get<T>() == nullptr)

@@ -199,7 +199,9 @@ class Finder {
     for (const int joint : trunk)
       if (!arms && skeleton_.children(joint).size() > 1) arms = pair_by_name(joint, kArmNames);
     for (const int joint : trunk) {
-      if (arms || skeleton_.is_below(body.legs[kLeft].upper, joint) || !(arms = pair_by_shape(joint))) continue;
+      if (arms || skeleton_.is_below(body.legs[kLeft].upper, joint)) continue;
+      arms = pair_by_shape(joint);
+      if (!arms) continue;
       const Vec3 left = at(body.legs[kLeft].upper) - at(body.legs[kRight].upper);
       if ((at((*arms)[0].upper) - at((*arms)[1].upper)).dot(left) < 0) std::swap((*arms)[0], (*arms)[1]);
     }

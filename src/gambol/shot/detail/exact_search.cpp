@@ -156,7 +156,7 @@ class BranchAndBound {
     };
     const float speed = branch.goal > last_place_ && !layer.spanned && tables_.can_stand() ? 0 : layer.speed;
     if (node.in_action)
-      branch.cost += asks_for(labelled) || asks_for(branch.goal - 1) ? 0 : kMissingLabel;
+      branch.cost += asks_for(labelled) || (asks_for(branch.goal - 1) && !node.before_peak) ? 0 : kMissingLabel;
     else
       branch.cost += node.odd_cost + ((node.labels & layer.labels) != layer.labels ? kMissingLabel : 0) +
                      (layer.timed ? 0 : kPaceStress * pace_cost(node.speed, speed));

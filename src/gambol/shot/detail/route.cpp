@@ -154,6 +154,9 @@ class Planner {
     if ((rule.from || rule.to) == (rule.at || rule.time))
       return refuse("a label needs either a span, or a place or time for its peak",
                     "give \"from\" and \"to\", or else \"at\" or \"time\"");
+    if (rule.at && !rule.time && label != kIdle && (repertoire_.stands >> label & 1) != 0)
+      return refuse("this label lasts and has no peak to put at a place",
+                    "list a position, and then the label with \"from\" and \"to\"");
     if (rule.at) return add_place({{.at = place(*rule.at), .time = rule.time, .label = label}});
     if (rule.time) return add_moment(label, *rule.time);
     const double from = rule.from.value_or(0);

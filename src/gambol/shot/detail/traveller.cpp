@@ -11,9 +11,8 @@ constexpr float kUnaskedAction = 0.05f;  // Per frame.
 constexpr float kUnaskedPeak = 1;
 constexpr float kMissedGoal = 20;
 constexpr float kLateCost = 0.01f;       // Per frame by which a label can't be reached in time.
-constexpr float kTurnEase = 0.02f;  // Square radians that a layer with time to turn in is reckoned to undo.
+constexpr float kTurnEase = 0.02f;       // Square radians that a layer with time to turn in is reckoned to undo.
 constexpr float kWanderWeight = 0.003f;  // Per frame and square radian, where there is no guide to keep to.
-
 
 }  // namespace
 
@@ -32,8 +31,8 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
   for (int index = 0; index <= goals_; ++index) {
     const Timetable::Due& due = timetable.dues[index];
     Target& target = targets_[index];
-    target = {course_.leg(index), INFINITY, due.deadline, bit(due.labelled) | bit(last_labelled), false,
-              due.labelled, -1, heading};
+    target = {course_.leg(index), INFINITY, due.deadline, bit(due.labelled), bit(last_labelled), false,
+              due.labelled,       -1,       heading};
     if (index == goals_) break;
     const Goal& goal = route.goals[index];
     if (goal.label >= 0) last_labelled = index;
@@ -42,8 +41,8 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
     if (goal.time)
       target.pass_layer = due.layer - (goal.label >= 0 ? kPeakSlack : 0);
     else if (target.leg.open)
- target.pass_layer = goal.label >= 0 ? 0 : due.deadline;
- else
+      target.pass_layer = goal.label >= 0 ? 0 : due.deadline;
+    else
       target.pass_along = goal.along - (goal.label >= 0 ? 0.3f * target.leg.length + 0.3f : 0);
   }
   bool placed = false;
@@ -55,7 +54,8 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
 
 bool Traveller::is_stalled(const State& state) const {
   const Node& node = tables_.nodes[state.frame];
-  return !targets_[state.goal].resting && !layer_.timed && layer_.speed > 2 * kStalled && node.speed < 2 * kStalled && !node.in_action;
+  return !targets_[state.goal].resting && !layer_.timed && layer_.speed > 2 * kStalled && node.speed < 2 * kStalled &&
+         !node.in_action;
 }
 
 void Traveller::enter_layer(int layer, float impatience) {
@@ -99,8 +99,8 @@ Traveller::Bearing Traveller::bearing(const State& state) const {
 
 float Traveller::frame_cost(const State& state, const Node& node) const {
   const Target& target = targets_[state.goal];
-  if (node.in_action)
-    return (node.labels & target.wanted_actions) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
+  const std::uint64_t asked = target.coming_action | (node.before_peak ? 0 : target.last_action);
+  if (node.in_action) return (node.labels & asked) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
   const float pace = pace_cost(node.speed, target.resting ? resting_speed_ : layer_.speed);
   if (layer_.labels == 0) return pace + node.odd_cost;
   // A style that is asked for is not odd.
@@ -120,8 +120,7 @@ State Traveller::step(const State& from, const Bearing& bearing, int frame, std:
   state.heading += node.turn;
   state.cost += frame_cost(from, node) + bearing.lateral_cost * node.speed;
   const Target& target = targets_[from.goal];
-  if (target.leg.open && target.faced < 0)
-    state.cost += kWanderWeight * square(heading_error(state, target.heading));
+  if (target.leg.open && target.faced < 0) state.cost += kWanderWeight * square(heading_error(state, target.heading));
   if (state.along >= target.pass_along || index_ >= target.pass_layer || node.peak_of >= 0) pass_goals(state, passes);
   return state;
 }
@@ -137,7 +136,9 @@ bool Traveller::is_due(State& state) const {
   if (goal.label < 0) return near;
   const Node& node = tables_.nodes[state.frame];
   const bool action = (tables_.repertoire.actions >> goal.label & 1) != 0;
-  const bool exactly_there = goal.time ? index_ >= due.layer : state.along >= goal.along - (node.speed < kStalled ? 0.3f : 0) || target.leg.open;
+  const bool exactly_there = goal.time
+                                 ? index_ >= due.layer
+                                 : state.along >= goal.along - (node.speed < kStalled ? 0.3f : 0) || target.leg.open;
   if (near && (action ? node.peak_of == goal.label : exactly_there && (node.labels >> goal.label & 1) != 0)) {
     state.cost += (action ? tables_.peak_costs[state.frame] : 0) +
                   (goal.time ? 1e-3f * static_cast<float>(square(index_ - due.layer)) : 0);
@@ -200,7 +201,9 @@ float Traveller::drift_outlook(const State& state, const Node& node) const {
     const float turn_to_come = node.far_turn * std::min(static_cast<float>(layers) / kLookAhead, 1.0f);
     const float error = heading_error(state, *route_.goals[target.faced].facing - turn_to_come);
     if (target.leg.samples_per_metre == 0)
-      return square(error) / (sample->psi_variance + kTurnEase * static_cast<float>(std::max(layers - 2 * kLookAhead, 0))) + square(state.drift) * 3;
+      return square(error) /
+                 (sample->psi_variance + kTurnEase * static_cast<float>(std::max(layers - 2 * kLookAhead, 0))) +
+             square(state.drift) * 3;
   }
   if (target.leg.open) return 0;
   const float here = sample->heading + sample->curvature * past, reach = node.far_ahead;

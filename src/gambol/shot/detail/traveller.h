@@ -54,10 +54,10 @@ class Traveller {
   /// What the inner loop needs of a goal.
   struct Target {
     Course::Leg leg;
-    float pass_along;  ///< It is looked at when a state is this far,
-    int pass_layer;    ///< or on this layer.
-    std::uint64_t wanted_actions;
-    bool resting;  ///< There is nowhere left to go.
+    float pass_along;                          ///< It is looked at when a state is this far,
+    int pass_layer;                            ///< or on this layer.
+    std::uint64_t coming_action, last_action;  ///< As label bits.
+    bool resting;                              ///< There is nowhere left to go.
     int labelled, faced;
     float heading;  ///< To keep to, where there is no guide.
   };

@@ -81,7 +81,7 @@ class Sampler {
       return encoding_.follows(last_, next, share, curve_.at(from + share * length));
     };
     const bool straight =
-        !std::same_as<T, Quat> && curve_.interpolation() == Interpolation::Linear && curve_.size() > 0;
+        !std::same_as<T, Quat> && curve_.interpolation() == Interpolation::Linear && !curve_.values().empty();
     if (straight || length < kShortestSplit || depth == kDeepestSplit ||
         (follows(0.5) && follows(0.21) && follows(0.79))) {
       add(time, std::move(next));
