@@ -288,8 +288,10 @@ TEST_F(Ball, FollowsAClockThatStartsAnywhere) {
 TEST_F(Ball, NamesWhatIsWrongAndStaysUsable) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
   animator.add("bounce", hold(3));
-  const auto adding = [&](const char* node, const char* property, auto value) {
-    return [=, this] { animator.add("x", Animation().add(node, property, Curve<decltype(value)>::constant(value))); };
+  const auto adding = [&](const char* node, const char* property, const auto& value) {
+    return [=, this] {
+      animator.add("x", Animation().add(node, property, Curve<std::decay_t<decltype(value)>>::constant(value)));
+    };
   };
   EXPECT_TRUE(refuses([&] { animator.play("bonce"); }, {"\"bonce\"", "nearest name is \"bounce\""}));
   EXPECT_TRUE(refuses(adding("bal", "height", 1.0f), {"animation \"x\"", "no node \"bal\"", "\"ball\""}));

@@ -8,6 +8,7 @@ namespace {
 
 using Layer = Timetable::Layer;
 
+constexpr int kStartOrStop = 25;   // Layers.
 constexpr int kChangeOfGait = 40;  // Layers excused where one span of a label follows hard on another.
 
 int layer_of(const Clock& clock, double time) { return static_cast<int>(std::lround(clock.frame_at(time))); }
@@ -31,12 +32,22 @@ void lay_spans(const Route& route, const Tables& tables, const Clock& clock, std
   }
 }
 
+/// Slows the layers next to a stand. Otherwise the time that a stop takes would be made up with a dash before it.
+void ease_into_stands(std::span<Layer> leg, bool stand_follows) {
+  std::vector<int> to_stand(leg.size());
+  for (int index = static_cast<int>(leg.size()) - 1, away = stand_follows ? 0 : kStartOrStop; index >= 0; --index)
+    to_stand[index] = away = leg[index].speed == 0 ? 0 : away + 1;
+  for (int index = 0, away = kStartOrStop; index < std::ssize(leg); ++index) {
+    away = leg[index].speed == 0 ? 0 : away + 1;
+    leg[index].speed *= static_cast<float>(std::min({away, to_stand[index], kStartOrStop})) / kStartOrStop;
+  }
+}
+
 /// Where to stand if a leg has more time than the slowest walk needs.
 enum class Waiting { Nowhere, First, Last };
 
 /// Sets the speeds of `leg`, the layers between two places with times, so that they add up to its length.
-void lay_leg(std::span<Layer> leg, float length, Waiting waiting, const Tables& tables) {
-  
+void lay_leg(std::span<Layer> leg, float length, Waiting waiting, bool stand_follows, const Tables& tables) {
   float spanned_metres = 0, free_seconds = 0;
   for (const Layer& layer : leg)
     (layer.spanned ? spanned_metres : free_seconds) += (layer.spanned ? layer.speed : 1) / kLibraryRate;
@@ -49,12 +60,13 @@ void lay_leg(std::span<Layer> leg, float length, Waiting waiting, const Tables& 
   const float walking = length < kSamePlace ? 0 : speed * free_seconds / tables.repertoire.usual_speed + 1;
   int to_wait = waits ? static_cast<int>((free_seconds - walking) * kLibraryRate) : 0;
   const float walking_speed = to_wait > 0 ? speed * free_seconds / std::max(walking, 1.0f) : speed;
-  float metres = 0;
   for (std::size_t index = 0; index < leg.size(); ++index) {
     Layer& layer = leg[waiting == Waiting::Last ? leg.size() - 1 - index : index];
     if (!layer.spanned) layer.speed = to_wait-- > 0 ? 0 : walking_speed;
-    metres += layer.speed / kLibraryRate;
   }
+  ease_into_stands(leg, stand_follows);
+  float metres = 0;
+  for (const Layer& layer : leg) metres += layer.speed / kLibraryRate;
   float metres_left = 0, seconds_left = 0;
   for (std::size_t index = leg.size(); index-- > 0;) {
     Layer& layer = leg[index];
@@ -85,7 +97,7 @@ void lay_legs(const Route& route, const Tables& tables, Timetable& table) {
               goal.paced   ? Waiting::Nowhere
               : waits_last ? Waiting::Last
                            : Waiting::First,
-              tables);
+              stand_follows, tables);
       for (Layer& layer : leg) {
         layer.due_along = goal.along;
         layer.stops_there = tables.can_stand() && (stand_follows || leg.back().speed == 0);
