@@ -115,6 +115,7 @@ PreparedClip mirrored(PreparedClip clip, const Mirror& mirror) {
 
 void stand_upright(Library& library) {
   std::vector<Planted> contacts;
+  contacts.reserve(library.frames.size());
   for (const LibraryFrame& frame : library.frames) contacts.push_back(frame.usable ? frame.planted : Planted());
   library.soles = find_sole_heights(trace_feet(library.figure, library.poses), contacts);
   const Pose stance = find_stance(library.figure, library.poses, contacts, library.soles);

@@ -29,9 +29,9 @@ class Target {
   }
   /// A property that is set through a function.
   template <Animatable T>
-  Target& add(const std::string& node, const std::string& property, T base,
+  Target& add(const std::string& node, const std::string& property, const T& base,
               std::type_identity_t<std::function<void(const T&)>> set) {
-    return add_mixer(node, property, std::make_unique<mixing::MixerOf<T>>(std::move(base), std::move(set)));
+    return add_mixer(node, property, std::make_unique<mixing::MixerOf<T>>(base, std::move(set)));
   }
   /// Hangs `node` from `parent`, so that a layer's mask reaches it through its ancestors.
   Target& set_parent(const std::string& node, const std::string& parent);
