@@ -7,7 +7,7 @@ namespace gambol::detail {
 
 // Costs are in the deformer's units: 0.01 is a metre stretched by a tenth.
 
-inline constexpr float kPaceWeight = 0.05f;  ///< Per second, for each (m/s)^2 off the speed wanted.
+inline constexpr float kPaceWeight = 0.04f;  ///< Per second, for each (m/s)^2 off the speed wanted.
 inline constexpr float kOddCost = 0.02f;     ///< Per frame of motion that nobody asked for.
 
 /// Per frame slower than kStalled m/s while there is somewhere to go. Waiting puts off whatever cost the outlook is
@@ -18,11 +18,12 @@ inline constexpr int kLookAhead = 15;  ///< Frames.
 
 /// Of one frame.
 inline float pace_cost(float speed, float wanted) {
-  return kPaceWeight / kLibraryRate * square(speed - wanted) + (wanted > 2 * kStalled && speed < kStalled ? kStallCost : 0);
+  return kPaceWeight / kLibraryRate * square(speed - wanted) +
+         (wanted > 2 * kStalled && speed < kStalled ? kStallCost : 0);
 }
 
 inline float transition_cost(const Transition& transition) {
-  return 0.003f * (0.4f + square(transition.distance / 0.06f));
+  return 0.0022f * (0.5f + square(transition.distance / 0.06f));
 }
 
 /// What a search reads of one library frame, in one cache line.
