@@ -97,7 +97,7 @@ def test_a_mirrored_node_stays_mirrored_under_its_keys(gambol, tmp_path):
     keys = animation(ROT_TRACK=["0 1 0 0 3.141593"], SCALE_TRACK=["0 1 1 1 0 0 0 0", "4800 2 2 2 0 0 0 0"])
     file = saved(tmp_path, "a.ase", scene(node("box", mesh(CORNERS), keys, rows=[*np.diag([-1, 1, 1]), (0, 0, 0)])))
     assert_near(mesh_at(gambol, tmp_path, file, 1, "--native").points, 2 * CORNERS)
-    assert converted(gambol, tmp_path, file).faces == [[3, 0, 1], [3, 2, 0]]
+    assert converted(gambol, tmp_path, file).faces == [[1, 3, 0], [0, 3, 2]]
 
 
 @pytest.mark.parametrize("frame", ["object", "world", "neither"])

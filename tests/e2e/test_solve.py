@@ -38,6 +38,13 @@ def test_places_without_times_are_passed_in_order_at_a_walk(gambol, tmp_path, fl
     assert "run" not in gaits(report)
 
 
+@pytest.mark.parametrize("metres", [8, 20, 60])
+def test_an_early_arrival_at_a_run_does_not_win_over_walking(gambol, tmp_path, metres):
+    for seed in range(3):
+        _, report = solve(gambol, tmp_path, [position(0, 0), position(3, metres)], "--seed", seed)
+        assert gaits(report) == ["walk"]
+
+
 @pytest.mark.parametrize("fps", [24, 30, 60, 120])
 def test_times_choose_the_gait_at_any_rate(gambol, tmp_path, fps):
     places = [(0, 0, 0), (14, 2, 5), (19, 6, 10.5), (19, 20, 15.5)]

@@ -106,8 +106,9 @@ class Beam {
           return true;
         });
       select();
-      if (states_.empty() || (ending >= 0 && layer > ending_layer + kPatience && best_rank_ > ending_cost)) break;
-      if (ending >= 0 ? layer > ending_layer + 4 * kPatience : stalled_layers_ > kHopelessStall) break;
+      // The first to arrive is only the fastest: the search goes on while any walk might still beat it.
+      const bool beaten = ending >= 0 && layer > ending_layer + kPatience && best_rank_ > ending_cost;
+      if (states_.empty() || beaten || stalled_layers_ > kHopelessStall) break;
     }
     // With no ending, the best attempt shows which goal was out of reach.
     return replay(ending >= 0 ? ending
