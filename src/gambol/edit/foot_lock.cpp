@@ -232,7 +232,8 @@ class FootPlanner {
         continue;
       }
       const Vec3 leg = ankle_[frame] - hip_[frame];
-      const float excess = leg.norm() - std::min(reach_[frame], knees_[frame].length(std::min(eased[frame], 2 * kStraightKnee)));
+      const float excess =
+          leg.norm() - std::min(reach_[frame], knees_[frame].length(std::min(eased[frame], 2 * kStraightKnee)));
       const float trailing = smoothstep(-leg.normalized().dot(axis_[frame].cross(Vec3::UnitY())) / 0.25f);
       const float gain = -leg.normalized().dot(axis_[frame].cross(ankle_[frame] - toe_[frame]));  // Metres a radian.
       if (excess > 0 && gain > 0.02f * size_) lift.keep_above(frame, trailing * std::min(excess / gain, kMostHeelLift));

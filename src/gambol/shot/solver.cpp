@@ -54,7 +54,8 @@ AgentTake Solver::solve(const Agent& agent, const SolveOptions& options, const M
           std::move(attempt.fit.lean),
           std::move(attempt.motion.contacts),
           std::move(feet),
-          attempt.fit.strain, attempt.origin};
+          attempt.fit.strain,
+          attempt.origin};
 }
 
 Take Solver::solve(std::span<const Agent> agents, const SolveOptions& options, const Monitor& monitor) const {

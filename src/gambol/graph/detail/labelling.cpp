@@ -10,8 +10,8 @@ namespace {
 constexpr int kMostLabels = 64;
 constexpr std::uint64_t kGaitBits = 1 << kIdle | 1 << kWalk | 1 << kRun;
 constexpr double kLongestAction = 3;  // Seconds. A longer label is a style, which can be cut.
-constexpr int kJumpMargin = 8;                    // Frames of push-off and of landing.
-constexpr float kStanding = 0.2f;                 // Metres per second.
+constexpr int kJumpMargin = 8;        // Frames of push-off and of landing.
+constexpr float kStanding = 0.2f;     // Metres per second.
 
 class Labeller {
  public:
@@ -80,7 +80,8 @@ class Labeller {
       const int index = index_of(label.name);
       const bool gait = (kGaitBits >> index & 1) != 0;
       const auto inside = [&](const Action& jump) { return jump.peak >= run.first && jump.peak < run.last; };
-      const bool action = !gait && (index == kJump || label.peak || (label.to - label.from <= kLongestAction && !is_all_travel(run)));
+      const bool action =
+          !gait && (index == kJump || label.peak || (label.to - label.from <= kLongestAction && !is_all_travel(run)));
       // A style that hops all the way, as skipping does, has no jumps in it.
       if (gait || action || std::ranges::count_if(found_, inside) > 2) std::erase_if(found_, inside);
       if (index == kJump) found_.clear();

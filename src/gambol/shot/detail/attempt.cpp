@@ -100,7 +100,8 @@ class Attempter {
     if (finish_action(walk.frames))
       last = std::max(last, frame_of(clock.time_at(static_cast<double>(walk.frames.size() - 1))));
 
-    Attempt result{.clock = clock.sampled(last + 1, options_.fps), .origin = route_.origin, .cut_short = walk.cut_short};
+    Attempt result{
+        .clock = clock.sampled(last + 1, options_.fps), .origin = route_.origin, .cut_short = walk.cut_short};
     while (static_cast<float>(walk.frames.size() - 1) < result.clock.back()) play_on(walk.frames);
     walk.frames.resize(static_cast<std::size_t>(std::ceil(result.clock.back())) + 1);
     result.schedule = schedule_of(tables_.graph, walk.frames);

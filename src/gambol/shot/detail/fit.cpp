@@ -152,7 +152,9 @@ class Fitter {
 
   [[nodiscard]] int nearest_place(int frame) const {
     // Of two that are as near, the later one is the one too many.
-    const auto distance = [&](int goal) { return route_.goals[goal].loose ? count_ : std::abs(fit_.goal_frames[goal] - frame); };
+    const auto distance = [&](int goal) {
+      return route_.goals[goal].loose ? count_ : std::abs(fit_.goal_frames[goal] - frame);
+    };
     return route_.goals[*std::ranges::min_element(places_.rbegin(), places_.rend(), {}, distance)].constraint;
   }
 

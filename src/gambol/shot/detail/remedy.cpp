@@ -62,7 +62,12 @@ std::vector<Dial> dials_of(std::vector<Constraint> constraints, std::size_t inde
     };
     dials.push_back({way.norm(), std::max<double>(way.norm(), 1), 0,
                      [=](Constraint& one, double value) {
- std::visit([&](auto& rule) { if constexpr (requires { rule.at; }) rule.at = moved(value); }, one.rule); },
+                       std::visit(
+                           [&](auto& rule) {
+                             if constexpr (requires { rule.at; }) rule.at = moved(value);
+                           },
+                           one.rule);
+                     },
                      [=](double value) {
                        const Vec3 at = moved(value);
                        return fmt::format("the nearest place that works is [{:g}, {:g}, {:g}]", at.x(), at.y(), at.z());
@@ -94,7 +99,8 @@ std::optional<double> nearest_setting(const Dial& dial, const std::function<bool
 
 }  // namespace
 
-std::string nearest_that_works(const Agent& agent, int constraint, const std::function<std::optional<Refusal>(const Agent&)>& refusal_of) {
+std::string nearest_that_works(const Agent& agent, int constraint,
+                               const std::function<std::optional<Refusal>(const Agent&)>& refusal_of) {
   for (const Dial& dial : constraint < 0 ? std::vector<Dial>() : dials_of(agent.constraints, constraint)) {
     bool others_too = false;
     const auto setting = nearest_setting(dial, [&](double value) {

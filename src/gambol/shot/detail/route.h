@@ -30,7 +30,7 @@ struct LabelSpan {
 struct Repertoire {
   std::vector<std::string> labels;  ///< By number. Those that can't be had are empty.
   std::uint64_t actions = 0;        ///< A bit for each label that marks actions.
-  std::uint64_t stands = 0;  ///< And for each whose motion goes nowhere.
+  std::uint64_t stands = 0;         ///< And for each whose motion goes nowhere.
   float usual_speed = 1.2f;
   float top_speed = INFINITY;
   bool searches = true;  ///< False for one clip as it is, whose timing no route can change.
