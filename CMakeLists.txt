@@ -11,7 +11,7 @@ include(cmake/Modules.cmake)
 # In order of layers: a module uses only those before it.
 set(modules core rig play)
 if(NOT GAMBOL_RUNTIME_ONLY)
-  list(APPEND modules io edit draw starter fetch graph shot)
+  list(APPEND modules tasks io edit draw starter fetch graph diff correct puppet shot)
 endif()
 foreach(module IN LISTS modules)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/gambol/${module}/CMakeLists.txt)

@@ -10,7 +10,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 find_program(GAMBOL_CCACHE ccache)
 if(GAMBOL_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base directory, two checkouts share their objects.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${GAMBOL_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                  CCACHE_SLOPPINESS=pch_defines,time_macros ${GAMBOL_CCACHE})
 endif()
 
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
@@ -21,11 +22,19 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 reports these falsely inside std::string, std::optional and Eigen (bugs 105329, 80635).
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+    add_compile_options(-fpch-preprocess)  # So that ccache sees which precompiled header is used.
   endif()
   if(GAMBOL_WERROR)
     add_compile_options(-Werror)
   endif()
 endif()
+
+# gambol_precompile(TARGET [HEADER...]) parses precompiled.h and these headers once for all of the target's sources.
+function(gambol_precompile target)
+  file(STRINGS ${PROJECT_SOURCE_DIR}/cmake/precompiled.h headers REGEX "^#include")
+  list(TRANSFORM headers REPLACE "#include " "")
+  target_precompile_headers(${target} PRIVATE ${headers} ${ARGN})
+endfunction()
 
 # gambol_module(NAME [PUBLIC libs...] [PRIVATE libs...]) builds every source below the current folder as gambol::NAME.
 function(gambol_module name)
@@ -39,6 +48,11 @@ function(gambol_module name)
                                                    $<INSTALL_INTERFACE:include>)
   target_link_libraries(gambol_${name} PUBLIC ${LINK_PUBLIC} PRIVATE ${LINK_PRIVATE})
   set_property(GLOBAL APPEND PROPERTY GAMBOL_MODULES ${name})
+  if(name STREQUAL core)
+    gambol_precompile(gambol_core)
+  else()
+    target_precompile_headers(gambol_${name} REUSE_FROM gambol_core)
+  endif()
 endfunction()
 
 # Links TARGET to every module that this build has.

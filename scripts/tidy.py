@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,9 @@ TIDY = os.environ.get("CLANG_TIDY", str(TOOLS / "clang-tidy/bin/clang-tidy"))
 PASSED = TOOLS / "tidy"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 INCLUDE_FOLDERS = [ROOT / "src", ROOT / "apps", ROOT / "tests", ROOT]
+# The flags are GCC's, Google Benchmark's macros use __COUNTER__, and libstdc++ 12's stable_sort calls what it has
+# itself deprecated. GCC reports the project's own use of deprecated things.
+SILENCED = ["-Wno-unknown-warning-option", "-Wno-c2y-extensions", "-Wno-deprecated-declarations"]
 
 
 @functools.cache
@@ -38,14 +42,25 @@ def fingerprint(source: Path, settings: bytes) -> str:
     return hashlib.sha256(b"\0".join([settings, *(file.read_bytes() for file in files)])).hexdigest()
 
 
-def passes(source: Path, mark: Path, compiled: bool) -> bool:
-    # A source that this build does not compile, such as an example, borrows the flags of its nearest neighbour.
-    borrowed = [] if compiled else [f"--extra-arg=-I{ROOT / 'src'}"]
-    # The flags are GCC's, Google Benchmark's macros use __COUNTER__, and libstdc++ 12's stable_sort calls what it has
-    # itself deprecated. GCC reports the project's own use of deprecated things.
-    silenced = ["unknown-warning-option", "c2y-extensions", "deprecated-declarations"]
-    quiet = ["--quiet", *(f"--extra-arg=-Wno-{name}" for name in silenced)]
-    command = [TIDY, "-p", str(ROOT / "build"), *quiet, *borrowed, str(source)]
+def lint_flags(command: str) -> list[str]:
+    """What matters to clang of a compiler's command."""
+    words = shlex.split(command.replace(" -isystem ", " -isystem"))
+    return [word for word in words if re.match("-[DIW]|-isystem|-std=|-march=|-fopenmp-", word)]
+
+
+def precompile(flags: list[str]) -> list[str]:
+    """Parses the common headers once, which saves a third of the time. Returns the flags that use the result."""
+    clang = Path(TIDY).with_name("clang-22")
+    if not clang.exists():
+        return []
+    header, result = ROOT / "cmake/precompiled.h", ROOT / "build/tidy.pch"
+    options = ["--driver-mode=g++", "-x", "c++-header", "-fpch-instantiate-templates"]
+    subprocess.run([clang, *options, *flags, *SILENCED, header, "-o", result], check=True)
+    return ["-include-pch", str(result)]
+
+
+def passes(source: Path, mark: Path, flags: list[str]) -> bool:
+    command = [TIDY, "--quiet", str(source), "--", *flags, *SILENCED]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         print(done.stdout or done.stderr, flush=True)
@@ -62,19 +77,24 @@ def main() -> int:
     arguments = parser.parse_args()
 
     database = json.loads((ROOT / "build/compile_commands.json").read_text())
-    flags = {Path(entry["file"]).resolve(): entry["command"].replace(str(ROOT), "") for entry in database}
+    commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
+    plain = commands[ROOT / "src/gambol/core/math.cpp"]
     version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout.split(b"Host")[0]
     settings = version + (ROOT / ".clang-tidy").read_bytes()
     PASSED.mkdir(parents=True, exist_ok=True)
 
     due = []
     for source in (path.resolve() for path in arguments.sources):
-        meaningful = sorted(re.findall(r" -(?:D|std=|march=)\S+", flags.get(source, "")))
+        command = commands.get(source, plain)  # An example is not part of the build.
+        flags = lint_flags(command)
+        meaningful = sorted(flag.replace(str(ROOT), "") for flag in flags if re.match("-D|-std=|-march=", flag))
         mark = PASSED / fingerprint(source, settings + "".join(meaningful).encode())
         if arguments.full or not mark.exists():
-            due.append((source, mark, source in flags))
+            due.append((source, mark, flags, "cmake_pch" in command))
+    reuse = precompile(lint_flags(plain)) if due else []
+    jobs = [(source, mark, flags + (reuse if precompiled else [])) for source, mark, flags, precompiled in due]
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        failed = list(pool.map(lambda job: passes(*job), due)).count(False)
+        failed = list(pool.map(lambda job: passes(*job), jobs)).count(False)
     print(f"clang-tidy: {len(due)} files checked, {failed} at fault, {len(arguments.sources) - len(due)} unchanged")
     return 1 if failed else 0
 

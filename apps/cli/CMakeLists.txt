@@ -7,6 +7,7 @@ add_executable(gambol ${sources})
 gambol_link_all(gambol)
 target_link_libraries(gambol PRIVATE CLI11::CLI11 TBB::tbb nlohmann_json::nlohmann_json)
 target_include_directories(gambol PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+gambol_precompile(gambol <nlohmann/json.hpp>)
 set_source_files_properties(command.cpp PROPERTIES COMPILE_DEFINITIONS GAMBOL_VERSION="${PROJECT_VERSION}")
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(gambol PRIVATE -O1)  # It only parses and prints, and builds faster so.

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "gambol/edit/figure.h"
+#include "gambol/rig/figure.h"
 
 namespace gambol {
 

@@ -21,11 +21,6 @@ constexpr float kSettled = 0.15f;       // Metres per second.
 constexpr float kKneeFade = 0.25f;
 constexpr float kMostDrop = 0.25f;  // Metres.
 
-/// The axis about which a foot pitches: the line of the hips, which is defined even when the toes point straight down.
-Vec3 pitch_axis(const Figure& figure, std::span<const Transform> pose) {
-  return from_ground(direction_of(facing(figure.skeleton, figure.body, pose) + kPi / 2));
-}
-
 /// Turns a leg's length, hip to ankle, into the bend of its knee, and back.
 struct Knee {
   float thigh, shin;
@@ -278,27 +273,6 @@ std::vector<FootCorrection> plan_foot_lock(const Figure& figure, const Frames& f
   for (int frame = 0; frame < frames.size(); ++frame)
     corrections[frame] = {{planners[kLeft].correction(frame), planners[kRight].correction(frame)}, drops[frame]};
   return corrections;
-}
-
-void apply_foot_correction(const Figure& figure, const FootCorrection& correction, std::span<Transform> pose) {
-  const Skeleton& skeleton = figure.skeleton;
-  const Vec3 axis = pitch_axis(figure, pose), sink(0, -correction.drop, 0);
-  move_hips(figure, pose, {sink});
-  for (const int side : {kLeft, kRight}) {
-    const Leg& leg = figure.body.legs[side];
-    const FootCorrection::Foot& foot = correction.feet[side];
-
-    const Transform ankle = world_transform(skeleton, pose, leg.end);
-    const Quat toe = world_transform(skeleton, pose, leg.toe).rotation;
-
-    // The knee follows the foot half way round, as the hip turns out.
-    set_world_rotation(skeleton, pose, leg.upper,
-                       heading_rotation(foot.turn / 2) * world_transform(skeleton, pose, leg.upper).rotation);
-    reach(skeleton, pose, leg, ankle.translation - sink + foot.shift, axis.cross(Vec3::UnitY()));
-    const Quat turn = heading_rotation(foot.turn);
-    set_world_rotation(skeleton, pose, leg.end, rotation_about(axis, foot.heel_lift) * turn * ankle.rotation);
-    if (leg.toe >= 0) set_world_rotation(skeleton, pose, leg.toe, turn * toe);
-  }
 }
 
 void lock_feet(const Figure& figure, Frames& frames, std::span<const Planted> contacts, const SoleHeights& soles) {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gambol/edit/figure.h"
+#include "gambol/rig/figure.h"
 
 namespace gambol {
 

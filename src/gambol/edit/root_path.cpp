@@ -21,17 +21,11 @@ RootPath remove_root_motion(const Figure& figure, Frames& frames) {
   return path;
 }
 
-void add_root_motion(const Figure& figure, Frames& frames, const RootPath& path, std::span<const float> lean) {
-  for (int frame = 0; frame < frames.size(); ++frame) {
-    Transform motion = path[frame].transform();
-    if (!lean.empty() && lean[frame] != 0) {
-      // The hips stay over the root and sink, so that the feet swing out along the floor.
-      const Vec3 hips = world_transform(figure.skeleton, frames[frame], figure.body.hips).translation;
-      const Quat bank = rotation_about(Vec3::UnitZ(), -lean[frame]);
-      motion = motion * Transform{from_ground(on_ground(hips), hips.y() * std::cos(lean[frame])) - bank * hips, bank};
-    }
-    move_hips(figure, frames[frame], motion);
-  }
+void add_root_motion(const Figure& figure, Frames& frames, const RootPath& path, std::span<const float> lean,
+                     std::span<const float> height) {
+  for (int frame = 0; frame < frames.size(); ++frame)
+    carry_to_root(figure, frames[frame], path[frame], lean.empty() ? 0 : lean[frame],
+                  height.empty() ? 0 : height[frame]);
 }
 
 }  // namespace gambol

@@ -2,17 +2,9 @@
 
 #include <vector>
 
-#include "gambol/edit/figure.h"
+#include "gambol/rig/root.h"
 
 namespace gambol {
-
-/// Where a figure is on the ground: under its hips, heading the way that they face with their sway left out.
-struct Root {
-  Vec2 position = Vec2::Zero();
-  float heading = 0;
-
-  [[nodiscard]] Transform transform() const { return {from_ground(position), heading_rotation(heading)}; }
-};
 
 /// One root per frame. Headings are not wrapped, so neighbours are close.
 using RootPath = std::vector<Root>;
@@ -34,6 +26,8 @@ inline Root after_step(const Root& from, const RootStep& step) {
 RootPath remove_root_motion(const Figure& figure, Frames& frames);
 
 /// Carries such frames along `path`. `lean`, if given, banks each one about its hips, to its left if positive.
-void add_root_motion(const Figure& figure, Frames& frames, const RootPath& path, std::span<const float> lean = {});
+/// `height`, if given, raises it.
+void add_root_motion(const Figure& figure, Frames& frames, const RootPath& path, std::span<const float> lean = {},
+                     std::span<const float> height = {});
 
 }  // namespace gambol

@@ -7,8 +7,8 @@
 #include "gambol/edit/retarget.h"
 #include "gambol/edit/stance.h"
 #include "gambol/graph/detail/labelling.h"
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/graph/detail/prepare.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace detail {

@@ -5,10 +5,10 @@
 
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/graph/detail/prepare.h"
 #include "gambol/io/label_file.h"
 #include "gambol/starter/starter.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace {

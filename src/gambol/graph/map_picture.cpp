@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/graph/transition_map.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace {

@@ -5,8 +5,8 @@
 #include <atomic>
 
 #include "gambol/graph/detail/distance_tile.h"
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/graph/library.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace {

@@ -130,7 +130,7 @@ class Binder {
  private:
   /// A channel with no curve stands at its own file's rest value, which need not be the base's.
   static void hold_rest(Track& track, const Transform& ours, const Transform& theirs, double time) {
-    const KeyTimes once(time, 1, 1);
+    const KeyTimes once = KeyTimes::even(time, 1, 1);
     if (track.translation.empty() && !theirs.translation.isApprox(ours.translation))
       track.translation = {once, {theirs.translation}};
     if (track.rotation.empty() && !theirs.rotation.isApprox(ours.rotation)) track.rotation = {once, {theirs.rotation}};

@@ -37,7 +37,7 @@ KeyTimes ValueType::sample_times(double start, double end) {
   const double steps = std::ceil((end - start) * kRate);
   if (steps > kMostKeys)
     throw Error("a procedural curve of over an hour cannot be saved as samples", "shorten it, and let it repeat");
-  return {start, steps / (end - start), static_cast<std::size_t>(steps) + 1};
+  return KeyTimes::even(start, steps / (end - start), static_cast<std::size_t>(steps) + 1);
 }
 
 const std::vector<ValueType>& standard_value_types() {

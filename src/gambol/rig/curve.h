@@ -46,11 +46,11 @@ class Curve {
     check(out_slopes_, "out slopes");
   }
 
-  [[nodiscard]] static Curve constant(T value) { return Curve(KeyTimes(0, 1, 1), {std::move(value)}); }
+  [[nodiscard]] static Curve constant(T value) { return Curve(KeyTimes::even(0, 1, 1), {std::move(value)}); }
 
   [[nodiscard]] static Curve sampled(double start, double rate, std::vector<T> values,
                                      Interpolation interpolation = Interpolation::Linear) {
-    KeyTimes times(start, rate, values.size());
+    KeyTimes times = KeyTimes::even(start, rate, values.size());
     return Curve(std::move(times), std::move(values), interpolation);
   }
 

@@ -39,10 +39,15 @@ KeyTimes::KeyTimes(std::vector<double> times) : count_(times.size()) {
   listed_ = std::make_shared<const std::vector<double>>(std::move(times));
 }
 
-KeyTimes::KeyTimes(double start, double rate, std::size_t count) : start_(start), rate_(rate), count_(count) {
+KeyTimes KeyTimes::even(double start, double rate, std::size_t count) {
   if (!std::isfinite(start) || !std::isfinite(rate) || rate <= 0)
     throw Error(fmt::format("samples start at {:g} s and come {:g} to the second", start, rate),
                 "give a finite start and a positive rate");
+  KeyTimes times;
+  times.start_ = start;
+  times.rate_ = rate;
+  times.count_ = count;
+  return times;
 }
 
 KeyTimes::Place KeyTimes::locate(double time) const {

@@ -19,7 +19,7 @@ class KeyTimes {
   /// `times` must be finite and rising. They are kept exactly; where they are even, look-up needs no search.
   explicit KeyTimes(std::vector<double> times);
   /// `count` keys, `rate` to the second.
-  KeyTimes(double start, double rate, std::size_t count);
+  [[nodiscard]] static KeyTimes even(double start, double rate, std::size_t count);
 
   [[nodiscard]] std::size_t size() const { return count_; }
   [[nodiscard]] double operator[](std::size_t key) const {

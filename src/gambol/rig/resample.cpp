@@ -24,7 +24,7 @@ Clip resampled(const Clip& clip, double fps) {
   if (!(fps > 0) || !(frames * static_cast<double>(clip.tracks.size() + 1) <= kMostKeys))
     throw Error(fmt::format("clip \"{}\" cannot be resampled at {:g} frames a second", clip.name, fps),
                 "use a positive rate such as 30");
-  const KeyTimes times(clip.start(), fps, static_cast<std::size_t>(frames));
+  const KeyTimes times = KeyTimes::even(clip.start(), fps, static_cast<std::size_t>(frames));
   Clip result{.name = clip.name, .fps = fps, .labels = clip.labels, .contacts = clip.contacts};
   for (const Track& track : clip.tracks)
     result.tracks.push_back({resampled_curve(track.translation, times), resampled_curve(track.rotation, times),

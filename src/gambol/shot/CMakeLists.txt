@@ -1,1 +1,1 @@
-gambol_module(shot PUBLIC gambol::graph PRIVATE gambol::starter)
+gambol_module(shot PUBLIC gambol::graph PRIVATE gambol::starter gambol::tasks)

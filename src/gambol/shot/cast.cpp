@@ -1,7 +1,7 @@
 #include "gambol/shot/cast.h"
 
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/starter/mannequin.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace {
@@ -62,24 +62,24 @@ Frames Cast::perform(const AgentTake& take, double fps) const {
   return frames;
 }
 
-Character Cast::stage(const Take& take, const std::string& clip_name, const Monitor& monitor,
-                      const std::function<void(std::size_t, const Frames&)>& inspect) const {
+Character Cast::stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,
+                      const Monitor& monitor, const std::function<void(std::size_t, const Frames&)>& inspect) const {
   Character scene{.meshes = character_.meshes,
                   .materials = character_.materials,
                   .images = character_.images,
                   .document = character_.document};
   std::vector<Joint> joints;
-  for (const AgentTake& agent : take.agents) add_agent(character_, agent, joints, scene);
+  for (const AgentTake& agent : takes) add_agent(character_, agent, joints, scene);
   scene.skeleton = Skeleton(std::move(joints));
 
-  Clip& clip = scene.clips.emplace_back(Clip{clip_name, take.fps, std::vector<Track>(scene.skeleton.size())});
-  detail::for_each_in_parallel(take.agents.size(), monitor, "posing", [&](std::size_t agent) {
-    const Frames frames = perform(take.agents[agent], take.fps);
+  Clip& clip = scene.clips.emplace_back(Clip{clip_name, fps, std::vector<Track>(scene.skeleton.size())});
+  detail::for_each_in_parallel(takes.size(), monitor, "posing", [&](std::size_t agent) {
+    const Frames frames = perform(takes[agent], fps);
     if (inspect) inspect(agent, frames);
     Clip own = to_clip(character_.skeleton, frames, clip_name);
     std::ranges::move(own.tracks, &clip.tracks[agent * (character_.skeleton.size() + 1) + 1]);
   });
-  if (take.agents.size() == 1) clip.labels = labels_shown(*library_, take.agents[0], take.fps);
+  if (takes.size() == 1) clip.labels = labels_shown(*library_, takes[0], fps);
   return scene;
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "gambol/edit/retarget.h"
-#include "gambol/shot/take.h"
+#include "gambol/shot/agent_take.h"
 
 namespace gambol {
 
@@ -23,7 +23,8 @@ class Cast {
 
   /// One node per agent with its joints below it as AGENT:JOINT, all in one clip from time 0, sharing their meshes.
   /// `inspect`, if given, sees each agent's poses on the way, from any thread.
-  [[nodiscard]] Character stage(const Take& take, const std::string& clip_name, const Monitor& monitor = {},
+  [[nodiscard]] Character stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,
+                                const Monitor& monitor = {},
                                 const std::function<void(std::size_t agent, const Frames&)>& inspect = {}) const;
 
  private:

@@ -11,7 +11,8 @@
 
 namespace gambol {
 
-// Places are in metres, and their heights are not used. Times are seconds from the start of the shot.
+// Places are in metres. Their heights only choose between the floors of a ground.
+// Times are seconds from the start of the shot.
 
 /// The hips pass over `at`. Without a time, the solver picks the frame.
 struct PositionRule {
@@ -47,7 +48,8 @@ struct PaceRule {
 
 struct Constraint {
   std::variant<PositionRule, DirectionRule, LabelRule, CurveRule, PaceRule> rule;
-  std::string name;  ///< Optional, for messages.
+  std::string name;       ///< Optional, for messages.
+  std::vector<Vec3> via;  ///< Points that are passed closely on the way to its place, as round an obstacle.
 };
 
 /// "position [4, 0, 2] at 6 s", with the constraint's name before it if it has one.

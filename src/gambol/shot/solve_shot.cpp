@@ -38,27 +38,28 @@ SolvedShot solve_shot(const Shot& shot, const MotionGraph& graph, SolveOptions o
   options.scale = cast.scale();
   Monitor in_shot = monitor;
   in_shot.on_warning = [&](const std::string& message) { monitor.warn({shot.file}, message); };
-  Take take;
+  std::vector<AgentTake> takes;
   try {
-    take = Solver(graph).solve(shot.agents, options, in_shot);
+    takes = Solver(graph).solve(shot.agents, options, in_shot);
   } catch (const Error& error) {
     throw error.within({shot.file});
   }
 
-  std::vector<AgentReport> reports(take.agents.size());
+  std::vector<AgentReport> reports(takes.size());
   const auto measure = [&](std::size_t index, const Frames& frames) {
-    const AgentTake& agent = take.agents[index];
+    const AgentTake& agent = takes[index];
     const Figure& figure = cast.figure();
     reports[index] = {
         agent.name,
-        (frames.size() - 1) / take.fps,
-        clips_used(library, agent, take.fps),
-        labels_shown(library, agent, take.fps),
+        (frames.size() - 1) / shot.fps,
+        clips_used(library, agent, shot.fps),
+        labels_shown(library, agent, shot.fps),
         agent.strain,
         measure_footing(trace_feet(figure, frames)),
         static_cast<int>(find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size).size())};
   };
-  Character scene = cast.stage(take, shot.file.empty() ? "take" : shot.file.stem().string(), monitor, measure);
+  Character scene =
+      cast.stage(takes, shot.fps, shot.file.empty() ? "take" : shot.file.stem().string(), monitor, measure);
   return {std::move(scene), std::move(reports)};
 }
 

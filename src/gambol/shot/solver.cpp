@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/shot/detail/attempt.h"
+#include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/remedy.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace {
@@ -42,27 +43,15 @@ AgentTake Solver::solve(const Agent& agent, const SolveOptions& options, const M
     monitor.warn(
         detail::position_of(agent, -1),
         "the exact search kept the best that it found in its budget; a shorter window or lower density lets it finish");
-
-  const Library& library = tables_->graph.library();
-  add_root_motion(library.figure, attempt.motion.poses, attempt.fit.deformation.path, attempt.fit.lean);
-  std::vector<FootCorrection> feet =
-      plan_foot_lock(library.figure, attempt.motion.poses, attempt.motion.contacts, library.soles);
-  return {agent.name,
-          std::move(attempt.schedule),
-          std::move(attempt.clock),
-          std::move(attempt.fit.deformation.path),
-          std::move(attempt.fit.lean),
-          std::move(attempt.motion.contacts),
-          std::move(feet),
-          attempt.fit.strain,
-          attempt.origin};
+  return detail::finish(*tables_, agent, std::move(attempt), options);
 }
 
-Take Solver::solve(std::span<const Agent> agents, const SolveOptions& options, const Monitor& monitor) const {
-  Take take{options.fps, std::vector<AgentTake>(agents.size())};
+std::vector<AgentTake> Solver::solve(std::span<const Agent> agents, const SolveOptions& options,
+                                     const Monitor& monitor) const {
+  std::vector<AgentTake> takes(agents.size());
   detail::for_each_in_parallel(agents.size(), monitor, "solving",
-                               [&](std::size_t agent) { take.agents[agent] = solve(agents[agent], options, monitor); });
-  return take;
+                               [&](std::size_t agent) { takes[agent] = solve(agents[agent], options, monitor); });
+  return takes;
 }
 
 }  // namespace gambol

@@ -3,14 +3,16 @@
 #include <memory>
 
 #include "gambol/graph/motion_graph.h"
+#include "gambol/shot/agent_take.h"
 #include "gambol/shot/shot.h"
-#include "gambol/shot/take.h"
 
 namespace gambol {
 
 namespace detail {
 class Tables;
 }
+
+class Ground;
 
 enum class SearchMethod { Beam, Exact };
 /// What the exact search minimises: the distance from the path, or the deformer's energy.
@@ -25,6 +27,7 @@ struct SolveOptions {
   int window = 90;  ///< Library frames that the exact search looks at together.
   /// Metres of the shot to one of the library: the character's leg length over the performer's.
   float scale = 1;
+  const Ground* ground = nullptr;  ///< In the shot's metres. Null for a floor at y = 0.
 };
 
 /// Turns constraints into motion from one graph: a search, then the path deformer, then foot locking.
@@ -38,8 +41,8 @@ class Solver {
   [[nodiscard]] AgentTake solve(const Agent& agent, const SolveOptions& options = {},
                                 const Monitor& monitor = {}) const;
   /// Every agent, in parallel.
-  [[nodiscard]] Take solve(std::span<const Agent> agents, const SolveOptions& options = {},
-                           const Monitor& monitor = {}) const;
+  [[nodiscard]] std::vector<AgentTake> solve(std::span<const Agent> agents, const SolveOptions& options = {},
+                                             const Monitor& monitor = {}) const;
 
  private:
   std::shared_ptr<const detail::Tables> tables_;

@@ -2,8 +2,8 @@
 
 // Finding a pose in which a figure stands, and which way it then faces.
 
-#include "gambol/edit/figure.h"
 #include "gambol/rig/character.h"
+#include "gambol/rig/figure.h"
 
 namespace gambol::detail {
 

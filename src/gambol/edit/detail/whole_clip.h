@@ -2,7 +2,7 @@
 
 // What the tools that work on a whole Clip share.
 
-#include "gambol/edit/figure.h"
+#include "gambol/rig/figure.h"
 
 namespace gambol::detail {
 

@@ -108,6 +108,7 @@ class Attempter {
     const Library& library = tables_.graph.library();
     result.motion = spliced_at(splice(library, result.schedule), result.clock, options_.fps);
     result.fit = fit_to_route(library.figure, result.motion, route_, passings);
+    result.passings = std::move(passings);
     for (int frame = 1; frame <= last; ++frame) {
       const float tempo =
           static_cast<float>((result.clock[frame] - result.clock[frame - 1]) * options_.fps / kLibraryRate - 1);
@@ -166,11 +167,13 @@ class Attempter {
 Attempt attempt(const Tables& tables, const Agent& agent, const SolveOptions& options, const Monitor& monitor) {
   auto planned = plan_route(agent, tables.repertoire, options.scale);
   if (auto* refusal = std::get_if<Refusal>(&planned)) return {.fit = {.refusal = std::move(*refusal)}};
+  const auto route = std::make_shared<const Route>(std::get<Route>(std::move(planned)));
   const auto try_with = [&](const SolveOptions& these) {
-    const Attempter attempter(tables, std::get<Route>(planned), these, seed_for(options.seed, agent.name), monitor);
+    const Attempter attempter(tables, *route, these, seed_for(options.seed, agent.name), monitor);
     Attempt first = attempter.with(Clock());
     const std::optional<Clock> easier = attempter.easier_clock(first);
-    if (easier) return better_of(std::move(first), attempter.with(*easier));
+    if (easier) first = better_of(std::move(first), attempter.with(*easier));
+    first.route = route;
     return first;
   };
   Attempt narrow = try_with(options);

@@ -14,6 +14,8 @@ struct Attempt {
   Spliced motion;
   Fit fit;
   bool cut_short = false;
+  std::shared_ptr<const Route> route;
+  std::vector<Passing> passings;  ///< With `route`, what `fit` was made from.
 };
 
 [[nodiscard]] Attempt attempt(const Tables& tables, const Agent& agent, const SolveOptions& options,

@@ -26,11 +26,13 @@ constexpr std::pair kSlide{0.07f, 0.14f};
 
 class Fitter {
  public:
-  Fitter(const Figure& figure, const Spliced& motion, const Route& route, std::span<const Passing> passings)
+  Fitter(const Figure& figure, const Spliced& motion, const Route& route, std::span<const Passing> passings,
+         const Holds& holds)
       : figure_(figure),
         motion_(motion),
         route_(route),
         passings_(passings),
+        holds_(holds),
         count_(motion.poses.size()),
         fps_(static_cast<float>(motion.poses.fps())) {
     for (int goal = 0; goal < std::ssize(route.goals); ++goal) {
@@ -130,7 +132,14 @@ class Fitter {
       anchors.push_back(
           {frame, *goal.at, pinned ? std::nullopt : std::optional(route_.guide.heading(goal.along)), kPlacePull});
     }
-    std::vector<HeadingAnchor> headings;
+    for (const PlaceAnchor& held : holds_.places) {
+      const auto next = std::ranges::lower_bound(anchors, held.frame, {}, &PlaceAnchor::frame);
+      if (next == anchors.end() || next->frame != held.frame)
+        anchors.insert(next, held);
+      else if (next->line)
+        *next = held;
+    }
+    std::vector<HeadingAnchor> headings = holds_.headings;
     for (std::size_t goal = 0; goal < route_.goals.size(); ++goal) {
       if (!route_.goals[goal].facing) continue;
       const int frame = fit_.goal_frames[goal];
@@ -138,6 +147,7 @@ class Fitter {
       headings.push_back({frame, *route_.goals[goal].facing - sway + std::clamp(sway, -kSwayLeft, kSwayLeft)});
     }
     fit_.deformation = deform_path(motion_.path, anchors, headings, motion_.stiffness);
+    fit_.anchors = {std::move(anchors), std::move(headings)};
   }
 
   /// A figure leans into the turns that were added to its path, as it did into its own.
@@ -215,6 +225,7 @@ class Fitter {
   const Spliced& motion_;
   const Route& route_;
   std::span<const Passing> passings_;
+  const Holds& holds_;
   int count_;
   float fps_;
   std::vector<int> places_;  ///< The goals that have one.
@@ -224,8 +235,9 @@ class Fitter {
 
 }  // namespace
 
-Fit fit_to_route(const Figure& figure, const Spliced& motion, const Route& route, std::span<const Passing> passings) {
-  return Fitter(figure, motion, route, passings).fit();
+Fit fit_to_route(const Figure& figure, const Spliced& motion, const Route& route, std::span<const Passing> passings,
+                 const Holds& holds) {
+  return Fitter(figure, motion, route, passings, holds).fit();
 }
 
 }  // namespace gambol::detail

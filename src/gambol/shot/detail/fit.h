@@ -14,7 +14,14 @@ struct Passing {
   float along = 0;  ///< How far along the guide the motion has got by its own steps.
 };
 
+/// What other agents ask of a motion, beside its own route.
+struct Holds {
+  std::vector<PlaceAnchor> places;  ///< In order of frame. One on the frame of a goal's place gives way to it.
+  std::vector<HeadingAnchor> headings;
+};
+
 struct Fit {
+  Holds anchors;  ///< All that the deformer was given.
   Deformation deformation;
   std::vector<int> goal_frames;
   std::vector<float> lean;
@@ -25,6 +32,6 @@ struct Fit {
 
 /// `passings` has one entry per goal. The first and last place, and those with times, must have frames.
 [[nodiscard]] Fit fit_to_route(const Figure& figure, const Spliced& motion, const Route& route,
-                               std::span<const Passing> passings);
+                               std::span<const Passing> passings, const Holds& holds = {});
 
 }  // namespace gambol::detail

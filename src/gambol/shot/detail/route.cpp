@@ -70,6 +70,8 @@ class Planner {
     stop.pace = pace_;
     stop.pace_constraint = pace_constraint_;
     stop.earliest = now_;
+    if (stop.curve.empty() && !stops_.empty())
+      for (const Vec3& point : agent_.constraints[index_].via) stop.curve.push_back(place(point));
     const bool first = std::ranges::none_of(stops_, [](const Stop& other) { return other.at.has_value(); });
     if (first && !stop.time) stop.time = stop.label < 0 ? 0 : now_ + kRunUp;
     // One place listed twice is one place.

@@ -2,7 +2,7 @@
 
 // From a schedule to one seamless motion, before it is bent through its constraints.
 
-#include "gambol/shot/take.h"
+#include "gambol/shot/agent_take.h"
 
 namespace gambol::detail {
 

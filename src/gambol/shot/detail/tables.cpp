@@ -2,8 +2,8 @@
 
 #include "gambol/edit/detail/signal.h"
 #include "gambol/graph/detail/candidates.h"
-#include "gambol/graph/detail/parallel.h"
 #include "gambol/graph/detail/shortest_paths.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol::detail {
 namespace {

@@ -41,7 +41,7 @@ class Sampler {
     const bool procedural = curve_.kind() == CurveKind::Procedural;
     const auto frames =
         static_cast<std::size_t>(procedural ? std::ceil((curve_.end() - curve_.start()) * fps_ - 1e-6) : 0);
-    const KeyTimes times = procedural ? KeyTimes(curve_.start(), fps_, frames + 1) : curve_.times();
+    const KeyTimes times = procedural ? KeyTimes::even(curve_.start(), fps_, frames + 1) : curve_.times();
     keys_.stepped = curve_.interpolation() == Interpolation::Step;
     add(times[0], encoding_.encode(curve_.at(times[0]), {}));
     for (std::size_t key = 1; key < times.size(); ++key) {

@@ -35,12 +35,7 @@ struct AgentTake {
   std::vector<FootCorrection> feet;
   Strain strain;
   Vec2 origin = Vec2::Zero();  ///< Where in the shot, in metres, `path` is measured from. Not zero far from the centre.
-};
-
-/// A solved shot. Its lengths are those of the library's figure.
-struct Take {
-  double fps = 30;
-  std::vector<AgentTake> agents;
+  std::vector<float> height;   ///< By which each frame is raised, before its feet are corrected. Empty on the floor.
 };
 
 /// An agent's poses on the library's skeleton, in the world.

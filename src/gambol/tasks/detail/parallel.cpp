@@ -1,4 +1,4 @@
-#include "gambol/graph/detail/parallel.h"
+#include "gambol/tasks/detail/parallel.h"
 
 #include <tbb/parallel_for.h>
 

@@ -1,4 +1,4 @@
-#include "gambol/shot/take.h"
+#include "gambol/shot/agent_take.h"
 
 #include "gambol/edit/detail/signal.h"
 #include "gambol/shot/detail/splice.h"
@@ -7,7 +7,7 @@ namespace gambol {
 
 Frames evaluate(const Library& library, const AgentTake& take, double fps) {
   Frames frames = detail::poses_at(detail::blend_poses(library, take.schedule), take.clock, fps);
-  add_root_motion(library.figure, frames, take.path, take.lean);
+  add_root_motion(library.figure, frames, take.path, take.lean, take.height);
   for (int frame = 0; frame < frames.size(); ++frame)
     apply_foot_correction(library.figure, take.feet[frame], frames[frame]);
   return frames;

@@ -1,4 +1,4 @@
-#include "gambol/edit/figure.h"
+#include "gambol/rig/figure.h"
 
 namespace gambol {
 
