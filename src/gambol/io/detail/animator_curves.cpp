@@ -84,7 +84,7 @@ KeyTimes read_times(const JsonValue& object, std::size_t count) {
     object.fail(R"("times" is given beside "rate" or "start")", "keep one or the other");
   if (!listed_times && !object.find("rate") && count > 1)
     object.fail("the keys have no times", R"(add "times", or a "rate" in keys per second)");
-  if (!listed_times) return {read_number(object, "start", 0), read_number(object, "rate", 1), count};
+  if (!listed_times) return KeyTimes::even(read_number(object, "start", 0), read_number(object, "rate", 1), count);
   std::vector<double> times;
   for (const JsonValue& time : listed_times->items()) times.push_back(time.number());
   return KeyTimes(std::move(times));

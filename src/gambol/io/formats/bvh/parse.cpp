@@ -289,7 +289,7 @@ class Parser {
 File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // Text that was pasted from a web page has these.
   for (auto at = text.find(kNoBreakSpace); at != std::string::npos; at = text.find(kNoBreakSpace, at))
-    text.replace(at, kNoBreakSpace.size(), "  ");
+    text[at] = text[at + 1] = ' ';
   return Parser(text, path, monitor).run();
 }
 

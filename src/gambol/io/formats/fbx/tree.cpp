@@ -31,7 +31,7 @@ std::string inflated(std::string_view packed, std::size_t expected) {
     stream.next_out = reinterpret_cast<Bytef*>(out.data() + done);
     stream.avail_out = static_cast<uInt>(room);
     status = inflate(&stream, Z_NO_FLUSH);
-    out.resize(out.size() - stream.avail_out);
+    out.erase(out.end() - stream.avail_out, out.end());
   }
   inflateEnd(&stream);
   if (status != Z_STREAM_END || out.size() != expected)
