@@ -65,12 +65,38 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, T& value, const s
   return option;
 }
 
-void refuse_unknown_command(const std::string& word) {
-  if (word.starts_with('-') || registry().contains(word)) return;
-  std::vector<std::string> names;
-  for (const auto& [name, entry] : registry()) names.push_back(name);
-  throw Error("there is no command \"" + word + "\"",
-              "the nearest is \"" + nearest_word(word, names) + "\", and --help lists them all");
+/// The words that may follow `prefix`, which is empty or a group's name and a space.
+std::vector<std::string> words_after(const std::string& prefix) {
+  std::vector<std::string> words;
+  for (const auto& [name, entry] : registry()) {
+    if (!name.starts_with(prefix)) continue;
+    const std::string word = name.substr(prefix.size(), name.find(' ', prefix.size()) - prefix.size());
+    if (words.empty() || words.back() != word) words.push_back(word);
+  }
+  return words;
+}
+
+void refuse_unknown_command(const std::string& prefix, const std::string& word) {
+  const std::vector<std::string> known = words_after(prefix);
+  if (word.starts_with('-') || known.empty() || std::ranges::count(known, word) > 0) return;
+  throw Error("there is no command \"" + prefix + word + "\"",
+              "the nearest is \"" + prefix + nearest_word(word, known) + "\", and " + prefix + "--help lists them all");
+}
+
+/// Adds a command or a group to `program`, below its group if its name has one.
+CLI::App& add_entry(CLI::App& program, const std::string& name, const char* summary) {
+  const std::size_t space = name.find(' ');
+  if (space == std::string::npos) return *program.add_subcommand(name, summary);
+  const std::string group = name.substr(0, space);
+  const auto found = program.get_subcommands([&](CLI::App* each) { return each->get_name() == group; });
+  CLI::App* parent = found.empty() ? program.add_subcommand(group) : found.front();
+  return *parent->require_subcommand(1)->add_subcommand(name.substr(space + 1), summary);
+}
+
+/// As "gambol correct add".
+std::string words_parsed(const CLI::App& app) {
+  const auto chosen = app.get_subcommands();
+  return app.get_name() + (chosen.empty() ? "" : " " + words_parsed(*chosen.front()));
 }
 
 }  // namespace
@@ -125,22 +151,22 @@ int run_program(int count, char** words) {
   std::vector<Command> commands;
   try {
     for (const auto& [name, entry] : registry()) {
-      Command& command = commands.emplace_back(*app.add_subcommand(name, entry.summary));
-      entry.define(command);
+      Command& command = commands.emplace_back(add_entry(app, name, entry.summary));
+      if (entry.define) entry.define(command);
       command.option("--threads", threads, "Use at most this many threads");
     }
     Command(app).option("--threads", threads, "Use at most this many threads");
-    if (count > 1) refuse_unknown_command(words[1]);
+    if (count > 1) refuse_unknown_command("", words[1]);
+    if (count > 2) refuse_unknown_command(std::string(words[1]) + ' ', words[2]);
     app.parse(count, words);
     if (threads && *threads < 1) throw Error({.place = "--threads"}, "it is under 1", "ask for 1 or more");
     std::optional<tbb::global_control> cap;
     if (threads) cap.emplace(tbb::global_control::max_allowed_parallelism, *threads);
     for (const Command& command : commands)
-      if (command.app_->parsed()) return command.action_();
+      if (command.action_ && command.app_->parsed()) return command.action_();
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    const auto chosen = app.get_subcommands();
-    print_error(error.what() + ("; see `gambol " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help`"));
+    print_error(error.what() + ("; see `" + words_parsed(app) + " --help`"));
   } catch (const Cancelled&) {
     print_error("stopped");
     return kInterrupted;

@@ -55,7 +55,10 @@ class Command {
 
 /// A file in commands/ declares one of these for each of its commands.
 struct Registration {
+  /// A name of two words, such as "correct add", is a command of the group that its first word names.
   Registration(const char* name, const char* summary, void (*define)(Command&)) noexcept;
+  /// Describes a group of commands, such as "correct".
+  Registration(const char* group, const char* summary) noexcept : Registration(group, summary, nullptr) {}
 };
 
 /// Parses, runs the chosen command, and turns any failure into one message and an exit code.
