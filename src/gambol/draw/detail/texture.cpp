@@ -2,68 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <csetjmp>
-#include <cstdio>
-// jpeglib.h needs FILE.
-#include <jpeglib.h>
-#include <png.h>
+
+#include "gambol/core/error.h"
+#include "gambol/draw/picture_file.h"
 
 namespace gambol::detail {
 namespace {
 
 constexpr int kSrgbSteps = 4096;
-
-/// Whether a header's size is one to allocate. Neither format packs more than a few thousand pixels into a byte.
-bool plausible(std::size_t width, std::size_t height, std::size_t bytes) {
-  return std::min(width, height) > 0 && std::max(width, height) <= Picture::kLargestSide &&
-         width * height <= 10000 * bytes;
-}
-
-std::optional<Picture> decode_png(std::string_view bytes) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  if (png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()) == 0) return {};
-  if (!plausible(image.width, image.height, bytes.size())) {
-    png_image_free(&image);
-    return {};
-  }
-  image.format = PNG_FORMAT_RGBA;
-  image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-  Picture picture(static_cast<int>(image.width), static_cast<int>(image.height));
-  if (png_image_finish_read(&image, nullptr, picture.pixels().data(), 0, nullptr) == 0) return {};
-  return picture;
-}
-
-/// libjpeg leaves by longjmp, so all that has a destructor belongs to the caller.
-bool read_jpeg(std::string_view bytes, jpeg_decompress_struct& reader, std::optional<Picture>& picture) {
-  std::jmp_buf escape;
-  reader.client_data = &escape;
-  if (setjmp(escape) != 0) return false;
-  jpeg_create_decompress(&reader);
-  jpeg_mem_src(&reader, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-  jpeg_read_header(&reader, TRUE);
-  if (!plausible(reader.image_width, reader.image_height, bytes.size())) return false;
-  reader.out_color_space = JCS_EXT_RGBA;
-  jpeg_start_decompress(&reader);
-  picture.emplace(static_cast<int>(reader.output_width), static_cast<int>(reader.output_height));
-  while (reader.output_scanline < reader.output_height) {
-    auto* row = reinterpret_cast<JSAMPROW>(&picture->pixels()[reader.output_scanline * reader.output_width]);
-    if (jpeg_read_scanlines(&reader, &row, 1) != 1) return false;
-  }
-  return true;
-}
-
-std::optional<Picture> decode_jpeg(std::string_view bytes) {
-  jpeg_error_mgr errors{};
-  jpeg_decompress_struct reader{};
-  reader.err = jpeg_std_error(&errors);
-  errors.error_exit = [](j_common_ptr failed) { std::longjmp(*static_cast<std::jmp_buf*>(failed->client_data), 1); };
-  errors.output_message = [](j_common_ptr) {};
-  std::optional<Picture> picture;
-  if (!read_jpeg(bytes, reader, picture)) picture.reset();
-  jpeg_destroy_decompress(&reader);
-  return picture;
-}
 
 Picture halved(const Picture& whole) {
   Picture half((whole.width() + 1) / 2, (whole.height() + 1) / 2);
@@ -104,11 +50,11 @@ std::uint8_t srgb_from_linear(float value) {
 }
 
 std::optional<Texture> Texture::decode(std::string_view bytes) {
-  std::optional<Picture> picture;
-  if (bytes.starts_with("\x89PNG")) picture = decode_png(bytes);
-  if (bytes.starts_with("\xFF\xD8")) picture = decode_jpeg(bytes);
-  if (!picture) return {};
-  return Texture(std::move(*picture));
+  try {
+    return Texture(decode_picture(bytes));
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 Texture::Texture(Picture picture) {
