@@ -1,0 +1,125 @@
+// Which of the things on a page is the figure.
+
+#include "gambol/puppet/detail/cut/cutting.h"
+
+namespace gambol::puppet::cut {
+namespace {
+
+struct Piece {
+  Outline outline;
+  cv::Rect box;
+  double area = 0;
+  double score = 0;
+  bool frame = false;  ///< Large and four-sided: the sheet's own edge, or a border drawn round the figure.
+};
+
+Piece measure(Outline outline, const cv::Rect& page) {
+  Piece piece{std::move(outline)};
+  piece.box = cv::boundingRect(piece.outline);
+  const double length = cv::arcLength(piece.outline, true);
+  piece.area = cv::contourArea(piece.outline) + length / 2 + 1;
+  Outline corners, hull;
+  cv::approxPolyDP(piece.outline, corners, 0.02 * longer_side(piece.box.size()), true);
+  cv::convexHull(piece.outline, hull);
+  const double hull_area = cv::contourArea(hull);
+  cv::approxPolyDP(Outline(hull), hull, 0.03 * longer_side(piece.box.size()), true);
+  piece.frame = piece.area > page.area() / 16.0 && hull.size() == 4 && piece.area > 0.9 * hull_area;
+
+  // Pencils, folds and the paper's edges have few corners, and lie off to the side.
+  double centrality = 0;
+  for (const cv::Point& point : piece.outline)
+    centrality += std::exp(-6 * (square((point.x - page.x + 0.5) / page.width - 0.5) +
+                                 square((point.y - page.y + 0.5) / page.height - 0.5)));
+  const bool plain = corners.size() <= 6 && !piece.frame;
+  piece.score =
+      std::sqrt(piece.area * hull_area) * centrality / static_cast<double>(piece.outline.size()) * (plain ? 0.05 : 1);
+  return piece;
+}
+
+/// Joins to `figure` the pieces that a small gap parts from it: a head above its neck, a faint line in dashes.
+void attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
+  const double side = longer_side(main.box.size());
+  std::erase_if(others, [&](const Piece& piece) { return piece.area < 6 || piece.frame; });
+  for (int round = 0; round < 8; ++round) {
+    const cv::Mat1f distance = distance_to(figure);
+    const auto joins = [&](const Piece& piece) {
+      Outline edge;
+      for (std::size_t corner = 0; corner < piece.outline.size(); ++corner) {
+        cv::LineIterator walk(figure, piece.outline[corner], piece.outline[(corner + 1) % piece.outline.size()]);
+        for (int step = 0; step < walk.count; ++step, ++walk) edge.push_back(walk.pos());
+      }
+      const cv::Point from = *std::ranges::min_element(edge, {}, [&](cv::Point point) { return distance(point); });
+      if (distance(from) > std::min(2 + 0.004 * side + 0.15 * std::sqrt(piece.area), 0.04 * side)) return false;
+      cv::Point to = from;
+      for (cv::Point last(-1, -1); to != last;) {
+        last = to;
+        const cv::Rect near = widened({to, cv::Size(1, 1)}, 1) & whole(figure);
+        if (distance(to) > 0) cv::minMaxLoc(distance(near), nullptr, nullptr, &to);
+        if (distance(last) > 0) to += near.tl();
+      }
+      cv::fillPoly(figure, std::vector<Outline>{piece.outline}, 255);
+      cv::line(figure, from, to, 255, std::clamp(cvRound(std::sqrt(piece.area) / 12), 2, 8));
+      return true;
+    };
+    if (std::erase_if(others, joins) == 0) break;
+  }
+}
+
+struct Finding {
+  Ink ink;
+  Mask figure;
+  double clutter = 0;  ///< The share of the sheet round the figure that is marked.
+};
+
+Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allowed, int frames_left) {
+  const Sheet sheet = find_sheet(image, within);
+  Finding found{find_ink(image, sheet), Mask::zeros(image.size())};
+  const cv::Rect page = cv::boundingRect(sheet.area & allowed);
+  std::vector<Piece> pieces;
+  for (Outline& outline : outlines_of(enclosed_by(found.ink.marks & allowed) & allowed))
+    pieces.push_back(measure(std::move(outline), page));
+  const auto best = std::ranges::max_element(pieces, {}, &Piece::score);
+  // Dust and specks are no drawing.
+  if (best == pieces.end() || longer_side(best->box.size()) < std::max(6, longer_side(page.size()) / 25)) return found;
+
+  const Piece main = *best;
+  found.figure = filled({main.outline}, image.size());
+  if (main.frame && frames_left > 0) {
+    const Mask inner = shrunk(hull_of(found.figure) & shrunk(Mask(within), 1), longer_side(main.box.size()) / 40.0f);
+    Mask clear_of_border = Mask::zeros(image.size());
+    clear_of_border(widened(whole(image), -std::min(image.cols, image.rows) / 40)) = 255;
+    Finding framed = find_figure(image, inner & clear_of_border, allowed, frames_left - 1);
+    // An empty sheet is a blank page, but a square of paint is a figure.
+    const bool pale = tint_difference(sheet.colour, cv::Vec3d(cv::mean(image, inner).val)) < 0.4f &&
+                      cv::norm(cv::mean(image, inner)) > 0.6 * cv::norm(sheet.colour);
+    if (pale || cv::norm(cv::mean(image, inner)) > cv::norm(sheet.colour)) return framed;
+  }
+  pieces.erase(best);
+  attach_near(found.figure, std::move(pieces), main);
+  const Mask around = sheet.area & ~found.figure;
+  found.clutter = cv::mean(found.ink.marks, around)[0] / 255;
+  return found;
+}
+
+/// Chalk on a board, or bright lines on a dark screen.
+bool is_light_on_dark(const cv::Mat3b& image) {
+  cv::Mat1b grey, ground;
+  cv::cvtColor(resized(image, fitted(image.size(), 384)), grey, cv::COLOR_RGB2GRAY);
+  const cv::Rect middle(grey.cols / 5, grey.rows / 5, grey.cols - 2 * (grey.cols / 5), grey.rows - 2 * (grey.rows / 5));
+  const Mask all(grey.size(), 255);
+  if (quantile(grey, all, 0.6) > 100) return false;
+  cv::medianBlur(grey, ground, 21);
+  return cv::norm(cv::Mat(grey - ground)(middle)) > 1.5 * cv::norm(cv::Mat(ground - grey)(middle));
+}
+
+}  // namespace
+
+Scene study(const cv::Mat3b& image, const Mask& allowed) {
+  const cv::Mat3b dark_on_light = is_light_on_dark(image) ? cv::Mat3b(~image) : image;
+  Finding found = find_figure(dark_on_light, Mask(image.size(), 255), allowed, 2);
+  const bool on_paper = found.ink.threshold < 80 && found.clutter < 0.3;
+  if (!on_paper) found.ink.blank = 0;
+  return {image, allowed, found.ink, on_paper, on_paper ? found.figure : grab_box(image, allowed)};
+}
+
+}  // namespace gambol::puppet::cut

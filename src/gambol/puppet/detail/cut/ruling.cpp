@@ -1,0 +1,100 @@
+#include "gambol/puppet/detail/cut/cutting.h"
+
+namespace gambol::puppet::cut {
+namespace {
+
+struct Line {
+  cv::Point2f from;
+  cv::Point2f to;
+  float angle;  ///< Of its normal.
+};
+
+float angle_between(const Line& a, const Line& b) { return std::abs(std::remainder(a.angle - b.angle, kPi)); }
+
+/// The stretch of a Hough line that lies on the sheet, if it is marked nearly from end to end.
+std::optional<Line> across_sheet(const cv::Vec2f& polar, const Mask& marks, const Mask& sheet) {
+  const cv::Point2f normal(std::cos(polar[1]), std::sin(polar[1])), along(-normal.y, normal.x);
+  Line line{{}, {}, polar[1]};
+  std::vector<uchar> marked;
+  for (int step = -marks.cols - marks.rows; step < marks.cols + marks.rows; ++step) {
+    const cv::Point at = polar[0] * normal + step * along;
+    if (!whole(marks).contains(at) || sheet(at) == 0) continue;
+    (marked.empty() ? line.from : line.to) = at;
+    marked.push_back(marks(at));
+  }
+  const int length = static_cast<int>(marked.size()), end = length / 5;
+  const auto share = [&](int first, int count) {
+    return static_cast<double>(std::count(marked.begin() + first, marked.begin() + first + count, 255)) / count;
+  };
+  if (end < 10 || share(0, length) < 0.7 || std::min(share(0, end), share(length - end, end)) < 0.35) return {};
+  return line;
+}
+
+std::vector<Line> long_lines(const Mask& thin, const Mask& marks, const Mask& sheet, int side) {
+  std::vector<cv::Vec2f> candidates;
+  cv::HoughLines(resized(thin, thin.size() / 2) > 0, candidates, 1, radians(0.5f), std::max(20, side / 5));
+  candidates.resize(std::min<std::size_t>(candidates.size(), 400));
+  const Mask near = grown(marks, 2);
+  std::vector<Line> lines;
+  for (const cv::Vec2f& candidate : candidates) {
+    const auto line = across_sheet({2 * candidate[0] + 0.5f, candidate[1]}, near, sheet);
+    const auto is_twin = [&](const Line& other) {
+      return angle_between(*line, other) < radians(3) && cv::norm(line->from + line->to - other.from - other.to) < 12;
+    };
+    if (line && std::ranges::none_of(lines, is_twin)) lines.push_back(*line);
+  }
+  return lines;
+}
+
+/// The marks that run straight on for `length` at about this angle. A page may curve, so whole lines won't do.
+Mask straight_runs(const Mask& marks, float angle, int length) {
+  const int side = cvCeil(std::hypot(marks.cols, marks.rows));
+  cv::Mat1d turn = cv::getRotationMatrix2D(cv::Point2f(marks.cols, marks.rows) / 2, degrees(angle) - 90, 1);
+  turn(0, 2) += (side - marks.cols) / 2.0;
+  turn(1, 2) += (side - marks.rows) / 2.0;
+  Mask level, runs;
+  cv::warpAffine(marks, level, turn, {side, side}, cv::INTER_NEAREST);
+  cv::morphologyEx(level, level, cv::MORPH_OPEN, Mask::ones(1, length | 1));
+  cv::warpAffine(level, runs, turn, marks.size(), cv::INTER_NEAREST | cv::WARP_INVERSE_MAP);
+  return runs;
+}
+
+}  // namespace
+
+void erase_ruling(cv::Mat1b& strength, const Mask& sheet, int threshold) {
+  constexpr int kFewestLines = 5;
+  const int side = cvRound(std::sqrt(cv::countNonZero(sheet)));
+  const Mask marks = strength > 0.8 * threshold, thin = marks & ~opened(marks, 4);
+  if (side < 64 || std::min(marks.cols, marks.rows) < 8 || cv::countNonZero(thin) < kFewestLines * side) return;
+  const std::vector<Line> lines = long_lines(thin, marks, sheet, side);
+
+  const Mask near = grown(marks, 1.5f);
+  Mask ruled = Mask::zeros(marks.size());
+  std::vector<Line> directions;
+  for (const Line& line : lines) {
+    const auto within = [&](float limit) {
+      return [&line, limit](const Line& other) { return angle_between(line, other) < radians(limit); };
+    };
+    if (std::ranges::count_if(lines, within(8)) < kFewestLines || std::ranges::any_of(directions, within(1.2f)))
+      continue;
+    directions.push_back(line);
+    ruled |= straight_runs(near, line.angle, side / 6);
+  }
+  if (directions.empty()) return;
+
+  // What is drawn over a printed line is darker than the line is elsewhere. A margin may be darker than the rest.
+  const cv::Mat1b peaks = by_square(strength, cv::MORPH_DILATE, 2);
+  const auto ceiling_in = [&](const Mask& where) {
+    return 1.25 * quantile(peaks, where & thin, 0.65) + 0.5 * threshold;
+  };
+  cv::Mat1b ceiling = cv::Mat1b::zeros(marks.size());
+  ceiling.setTo(ceiling_in(ruled), ruled);
+  for (const Line& line : lines) {
+    Mask band = Mask::zeros(marks.size());
+    cv::line(band, line.from, line.to, 255, 7);
+    if (cv::countNonZero(band & thin & ~ruled) > side / 4) ceiling.setTo(ceiling_in(band), band);
+  }
+  strength.setTo(0, strength <= by_square(ceiling, cv::MORPH_DILATE, 1));
+}
+
+}  // namespace gambol::puppet::cut
