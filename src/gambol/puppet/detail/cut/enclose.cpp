@@ -9,15 +9,15 @@ namespace {
 
 constexpr int kSteps = 2;  // Clearances are sorted in half pixels.
 constexpr float kRoomToMouth = 3.5f;
+constexpr float kCutRoomToMouth = 1.3f;
 constexpr float kWantedRoomToMouth = 1.2f;
 
 /// Whether the mouth at `at` lies between two solid parts, such as feet, and so is no gap in a line.
-bool between_solids(const Mask& solid, cv::Point at, float clearance) {
+bool between_solids(const Mask& solid, cv::Point at, float distance) {
+  const auto is_solid = [&](cv::Point point) { return whole(solid).contains(point) && solid(point) != 0; };
   for (int step = 0; step < 12; ++step) {
-    const cv::Point reach = (clearance + 3) * cv::Point2f(std::cos(kPi * step / 12), std::sin(kPi * step / 12));
-    if (whole(solid).contains(at + reach) && whole(solid).contains(at - reach) && solid(at + reach) != 0 &&
-        solid(at - reach) != 0)
-      return true;
+    const cv::Point reach = distance * cv::Point2f(std::cos(kPi * step / 12), std::sin(kPi * step / 12));
+    if (is_solid(at + reach) && is_solid(at - reach)) return true;
   }
   return false;
 }
@@ -25,10 +25,15 @@ bool between_solids(const Mask& solid, cv::Point at, float clearance) {
 /// Bare paper is flooded from its widest places down to its narrowest, so that rooms meet at their mouths.
 class Rooms {
  public:
-  /// The outermost pixels of `marks` must be clear.
-  Rooms(const Mask& marks, const Mask& wanted, int side) : marks_(marks), wanted_(wanted), side_(side) {
+  /// The outermost pixels of `marks` must be clear. `picture` is where the picture's edges lie.
+  Rooms(const Mask& marks, const Mask& wanted, const cv::Rect& picture)
+      : marks_(marks),
+        wanted_(wanted),
+        picture_(picture),
+        side_(longer_side(marks.size())),
+        thick_(std::max(3.0f, side_ / 160.0f)) {
     distance_to(marks).convertTo(clearance_, CV_8U, kSteps);
-    solid_ = opened(filled(outlines_of(marks), marks.size()), std::max(3.0f, side / 160.0f));
+    solid_ = opened(filled(outlines_of(marks), marks.size()), thick_);
     rooms_.push_back({kOutside, 255, false, false});
     room_of_.assign(marks.total(), -1);
     Mask inner = Mask::zeros(marks.size());
@@ -66,8 +71,11 @@ class Rooms {
   [[nodiscard]] bool stays_shut(const Room& room, int pixel) const {
     const float mouth = clearance_(pixel);
     if (room.shut || (room.wanted && room.widest > kWantedRoomToMouth * mouth + kSteps)) return true;
-    return room.widest > kRoomToMouth * mouth && mouth < kSteps * side_ / 40.0f &&
-           !between_solids(solid_, {pixel % marks_.cols, pixel / marks_.cols}, mouth / kSteps);
+    const cv::Point at(pixel % marks_.cols, pixel / marks_.cols);
+    // A limb that the picture's edge cuts off is open there by nearly its whole width.
+    const bool cut_off = !widened(picture_, -cvCeil(mouth / kSteps)).contains(at);
+    return room.widest > (cut_off ? kCutRoomToMouth : kRoomToMouth) * mouth && mouth < kSteps * side_ / 40.0f &&
+           !between_solids(solid_, at, mouth / kSteps + 2 + thick_);
   }
 
   void flood(int pixel) {
@@ -101,7 +109,9 @@ class Rooms {
   }
 
   Mask marks_, wanted_, solid_;
+  cv::Rect picture_;
   int side_;
+  float thick_;  ///< Half the width from which a part is solid, and no line.
   cv::Mat1b clearance_;
   std::vector<Room> rooms_;
   std::vector<int> room_of_;
@@ -118,7 +128,7 @@ Mask enclosed_by(const Mask& marks, const Mask& wanted) {
     if (!mask.empty()) cv::copyMakeBorder(mask(box), larger, 2, 2, 2, 2, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
     return larger;
   };
-  const Mask inside = Rooms(padded(marks), padded(wanted), longer_side(box.size())).inside();
+  const Mask inside = Rooms(padded(marks), padded(wanted), whole(marks) - widened(box, 2).tl()).inside();
   inside(widened(whole(inside), -2)).copyTo(result(box));
   return result;
 }

@@ -65,6 +65,41 @@ void attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
   }
 }
 
+/// Feet that touch shut in the paper between the legs. It is the one tall, empty room low in the figure that has a
+/// leg on either side.
+void open_between_legs(Mask& whole_figure, const Ink& ink) {
+  const cv::Rect box = cv::boundingRect(whole_figure);
+  Mask figure = whole_figure(box);
+  const Mask bare = figure & ink.blank(box);
+  std::vector<Mask> gaps;
+  for (const Outline& outline : outlines_of(bare)) {
+    const cv::Rect room = cv::boundingRect(outline);
+    if (room.height < std::max(box.height / 8, 3 * room.width / 2) || room.y < 0.4 * box.height ||
+        room.br().y < 0.85 * box.height)
+      continue;
+    const Mask gap = filled({outline}, box.size());
+    int flanked = 0;
+    for (int y = room.y; y < room.br().y; ++y) {
+      const cv::Rect span = cv::boundingRect(gap.row(y));
+      int left = 0, right = 0;
+      while (span.x - left > 0 && figure(y, span.x - left - 1) != 0) ++left;
+      while (span.br().x + right < box.width && figure(y, span.br().x + right) != 0) ++right;
+      flanked += std::min(left, right) > std::max(box.height / 40, std::max(left, right) / 2) &&
+                         std::max(left, right) < box.height / 5
+                     ? 1
+                     : 0;
+    }
+    // Pleats end at a level hem, and the gap narrows to where the feet meet.
+    const bool pinched = cv::countNonZero(gap.row(room.br().y - 1 - room.height / 50)) < room.width / 2;
+    if (flanked > 0.7 * room.height && pinched && cv::mean(bare, gap)[0] > 0.97 * 255) gaps.push_back(gap);
+  }
+  if (gaps.size() != 1) return;
+  const cv::Rect room = cv::boundingRect(gaps[0]);
+  const cv::Point toe(cv::boundingRect(gaps[0].row(room.br().y - 1)).x, room.br().y - 1);
+  figure.setTo(0, gaps[0]);
+  cv::line(figure, toe, {toe.x, box.height}, 0, 3);
+}
+
 struct Finding {
   Ink ink;
   Mask figure;
@@ -96,6 +131,7 @@ Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allo
   }
   pieces.erase(best);
   attach_near(found.figure, std::move(pieces), main);
+  open_between_legs(found.figure, found.ink);
   const Mask around = sheet.area & ~found.figure;
   found.clutter = cv::mean(found.ink.marks, around)[0] / 255;
   return found;

@@ -95,7 +95,7 @@ Cutout matte(const cv::Mat4b& photo, const Scene& scene, const Selection& select
     // A pale mark beside a dark one is still a mark.
     const float share = static_cast<float>(contrast(pixel)) / std::min<int>(pure(pixel), 8 * faintest);
     const float inside = (depth(pixel) - 0.5f * reach) / (0.5f * reach + 0.5f);
-    alpha(pixel) = cv::saturate_cast<uchar>(255 * std::max(smoothstep((share - 0.2f) / 0.5f), smoothstep(inside)));
+    alpha(pixel) = cv::saturate_cast<uchar>(255 * std::max(smoothstep((share - 0.12f) / 0.48f), smoothstep(inside)));
   }
   carry_inwards(alpha, band, depth);
   alpha = blurred(alpha, std::max(0.4, 0.2 * scale));

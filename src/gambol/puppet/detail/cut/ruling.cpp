@@ -84,15 +84,16 @@ void erase_ruling(cv::Mat1b& strength, const Mask& sheet, int threshold) {
 
   // What is drawn over a printed line is darker than the line is elsewhere. A margin may be darker than the rest.
   const cv::Mat1b peaks = by_square(strength, cv::MORPH_DILATE, 2);
-  const auto ceiling_in = [&](const Mask& where) {
-    return 1.25 * quantile(peaks, where & thin, 0.65) + 0.5 * threshold;
-  };
+  const auto ceiling_in = [&](const Mask& where) { return 1.3 * quantile(peaks, where, 0.6) + 0.5 * threshold; };
   cv::Mat1b ceiling = cv::Mat1b::zeros(marks.size());
-  ceiling.setTo(ceiling_in(ruled), ruled);
+  ceiling.setTo(ceiling_in(ruled & thin), ruled);
   for (const Line& line : lines) {
-    Mask band = Mask::zeros(marks.size());
-    cv::line(band, line.from, line.to, 255, 7);
-    if (cv::countNonZero(band & thin & ~ruled) > side / 4) ceiling.setTo(ceiling_in(band), band);
+    const auto crosses = [&](const Line& other) { return angle_between(line, other) > radians(82); };
+    const auto follows = [&](const Line& other) { return angle_between(line, other) < radians(8); };
+    if (std::ranges::none_of(directions, crosses) || std::ranges::any_of(directions, follows)) continue;
+    Mask middle = Mask::zeros(marks.size());
+    cv::line(middle, line.from, line.to, 255);
+    ceiling.setTo(ceiling_in(middle), grown(middle, 4));
   }
   strength.setTo(0, strength <= by_square(ceiling, cv::MORPH_DILATE, 1));
 }
