@@ -13,6 +13,9 @@ struct FilmFormat {
   int width = 0;
   int height = 0;
   double fps = 30;
+  bool webm = false;    ///< VP9, in place of either.
+  bool alpha = false;   ///< Whether a WebM keeps transparency. A GIF always does, and an MP4 never.
+  bool dither = false;  ///< For a GIF of photos, whose shading would show as bands.
 };
 
 /// Feeds `count` pictures to the ffmpeg program. The file is replaced whole or not at all.

@@ -25,8 +25,10 @@ std::string reason_of(const Json::exception& error) {
 
 }  // namespace
 
-JsonValue JsonValue::read(const std::filesystem::path& file) {
-  const std::string text = decode_text(read_file(file));
+JsonValue JsonValue::read(const std::filesystem::path& file) { return parse(read_file(file), file); }
+
+JsonValue JsonValue::parse(std::string bytes, const std::filesystem::path& file) {
+  const std::string text = decode_text(std::move(bytes));
   std::vector<std::set<std::string>> keys_of_open_objects;
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > kDeepest) throw Error({file}, "the JSON is nested too deeply", "use a file of the documented form");

@@ -19,6 +19,8 @@ class JsonValue {
  public:
   /// Takes any encoding that `decode_text` does, and comments. A key given twice is an error.
   [[nodiscard]] static JsonValue read(const std::filesystem::path& file);
+  /// The same from memory. `file` is only named in errors.
+  [[nodiscard]] static JsonValue parse(std::string bytes, const std::filesystem::path& file = {});
 
   /// Throws unless this is an object whose `"gambol"`, if it has one, is a version from 1 to `newest`.
   void require_version(int newest) const;
