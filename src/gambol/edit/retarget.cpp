@@ -6,6 +6,7 @@
 #include "gambol/edit/detail/standing.h"
 #include "gambol/edit/detail/whole_clip.h"
 #include "gambol/edit/trim.h"
+#include "gambol/rig/follower.h"
 
 namespace gambol {
 namespace {
@@ -50,11 +51,6 @@ Figure target_figure(const Figure& from, const Skeleton& to, const JointMap& map
   return {to, with_map(map, "target", [&] { return require_body(to, names); })};
 }
 
-void place_joint(const Skeleton& skeleton, std::span<Transform> pose, int joint, const Vec3& position) {
-  const Transform parent = world_transform(skeleton, pose, skeleton.parent(joint));
-  pose[joint].translation = (parent.rotation.conjugate() * (position - parent.translation)).cwiseQuotient(parent.scale);
-}
-
 /// `typical` on another skeleton of the same rig.
 Frames copied_motion(const Figure& from, const Frames& typical, const Figure& to, std::span<const int> same_rig) {
   Frames frames(to.skeleton.size(), typical.fps());
@@ -97,10 +93,10 @@ class Retargeter::Plan {
                                           : fitting(to_typical, to));
                      })),
         poses_(from_, to_, same_rig_),
-        scale_(to.size / from.size) {
+        scale_(to.size / from.size),
+        followers_(find_followers(to_.figure)) {
     if (character != nullptr) measure(*character);
     with_map(map, "joints", [&] { assign(map); });
-    find_followers();
   }
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
@@ -122,18 +118,12 @@ class Retargeter::Plan {
     if (flesh_) flesh_->clear_arms(to_, frames);
     for (int frame = 0; frame < frames.size(); ++frame) {
       if (ground.flat && same_rig_.empty()) lift_toes(frames[frame]);
-      for (const Follower& follower : followers_) follow(follower, frames[frame]);
+      follow(to_.figure.skeleton, followers_, frames[frame]);
     }
     return frames;
   }
 
  private:
-  /// A joint outside the body that sits on a wrist or an ankle: an IK goal, or a foot that is parented to one.
-  struct Follower {
-    int joint, leader;
-    Transform offset;
-  };
-
   static const Frames& fitting(Frames&& frames, const Figure& figure) = delete;
   static const Frames& fitting(const Frames& frames, const Figure& figure) {
     if (!frames.empty() && frames.joints() != figure.skeleton.size())
@@ -164,24 +154,6 @@ class Retargeter::Plan {
       if (source < 0 || part == targets.end() || sources[part - targets.begin()] != source)
         poses_.assign(target, source);
     }
-  }
-
-  void find_followers() {
-    const Figure& figure = to_.figure;
-    const Body& body = figure.body;
-    const Pose world = to_world(figure.skeleton, figure.skeleton.rest_pose());
-    for (int joint = 0; joint < figure.skeleton.size(); ++joint) {
-      if (figure.skeleton.is_below(joint, body.hips) || figure.skeleton.is_below(body.hips, joint)) continue;
-      for (const int end : {body.legs[kLeft].end, body.legs[kRight].end, body.arms[kLeft].end, body.arms[kRight].end})
-        if (end >= 0 && (world[joint].translation - world[end].translation).norm() < 0.01f * figure.size)
-          followers_.push_back({joint, end, world[end].inverse() * world[joint]});
-    }
-  }
-
-  void follow(const Follower& follower, std::span<Transform> pose) const {
-    const Transform wanted = world_transform(to_.figure.skeleton, pose, follower.leader) * follower.offset;
-    set_world_rotation(to_.figure.skeleton, pose, follower.joint, wanted.rotation);
-    place_joint(to_.figure.skeleton, pose, follower.joint, wanted.translation);
   }
 
   /// Places the hips, and bends the legs so that each sole is as far off the floor as the source's, to scale.
