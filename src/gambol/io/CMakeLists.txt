@@ -7,7 +7,7 @@ list(TRANSFORM folders REPLACE ".+" "GAMBOL_FORMAT(\\0)")
 list(JOIN folders "\n" format_list)
 file(CONFIGURE OUTPUT generated/format_list.inc CONTENT "${format_list}\n")
 
-gambol_module(io PUBLIC gambol::rig PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+gambol_module(io PUBLIC gambol::rig PRIVATE gambol::tasks nlohmann_json::nlohmann_json ZLIB::ZLIB)
 if(TARGET gambol::play)
   target_link_libraries(gambol_io PUBLIC gambol::play)
 endif()

@@ -1,0 +1,76 @@
+#include "gambol/io/take_file.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "gambol/core/files.h"
+#include "gambol/core/text.h"
+#include "gambol/io/formats/take/ensemble.h"
+
+namespace gambol {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::take::Ensemble;
+
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
+
+}  // namespace
+
+bool is_take(const fs::path& file) {
+  if (extension_of(file) == ".take") return true;
+  std::error_code failure;
+  std::string start(detail::take::kMagic.size(), '\0');
+  // Reading from a pipe would take its bytes away.
+  return fs::is_regular_file(file, failure) &&
+         std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)) && start == detail::take::kMagic;
+}
+
+Take load_take(const fs::path& file, const Monitor& monitor) {
+  try {
+    return decode_take(read_file(file), monitor);
+  } catch (const Error& error) {
+    throw error.within({file});
+  }
+}
+
+void require_take_writable(const fs::path& file, std::size_t) {
+  if (extension_of(file) != ".take") require_writable(file);
+}
+
+void save_take(const Take& take, const fs::path& file, const Monitor& monitor) {
+  require_take_writable(file, take.agents().size());
+  if (extension_of(file) == ".take") return write_file(file, encode_take(take, monitor));
+  save(to_scene(take, monitor), file, {}, monitor);
+}
+
+Character to_scene(const Take& take, const Monitor& monitor) {
+  constexpr double kMostBytes = 2e9, kBytesPerJoint = 600;
+  const std::vector<TakeAgent>& agents = take.agents();
+  double bytes = 0;
+  for (const TakeAgent& agent : agents)
+    bytes +=
+        agent.role().figure.skeleton.size() * (kBytesPerJoint + agent.frame_count(take.fps()) * double{sizeof(Quat)});
+  if (bytes > kMostBytes && agents.size() > 1)
+    throw Error(fmt::format("the poses of {} agents would fill {:.0f} GB of memory", agents.size(), bytes / 1e9),
+                "pick some first, with `gambol convert IN.take OUT.take --agent PATTERN`");
+
+  const Ensemble ensemble(take);
+  Character scene = ensemble.wardrobe();
+  std::vector<Joint> joints;
+  for (std::size_t agent = 0; agent < agents.size(); ++agent) ensemble.add_agent(agent, joints, scene);
+  ensemble.add_scenery(joints, scene);
+  scene.skeleton = Skeleton(std::move(joints));
+  if (agents.empty()) return scene;
+  Clip& clip = scene.clips.emplace_back(Clip{take.name(), take.fps()});
+  detail::take::stream_in_order(
+      agents.size(), monitor, "posing",
+      [&](std::size_t agent) { return detail::take::tracks_of(agents[agent], take.fps()); },
+      [&](std::vector<Track>& tracks) { std::ranges::move(tracks, std::back_inserter(clip.tracks)); });
+  clip.tracks.resize(scene.skeleton.size());
+  if (agents.size() == 1) clip.labels = agents[0].labels();
+  return scene;
+}
+
+}  // namespace gambol
