@@ -5,6 +5,7 @@
 
 #include "gambol/edit/foot_lock.h"
 #include "gambol/graph/library.h"
+#include "gambol/play/motion.h"
 
 namespace gambol {
 
@@ -41,14 +42,6 @@ struct AgentTake {
 /// An agent's poses on the library's skeleton, in the world.
 [[nodiscard]] Frames evaluate(const Library& library, const AgentTake& take, double fps);
 
-/// When a segment is on show, in the shot's seconds, and what it shows, in its file's.
-struct ClipUse {
-  std::string clip;
-  bool mirrored = false;
-  double from = 0;
-  double to = 0;
-  double clip_from = 0;
-};
 [[nodiscard]] std::vector<ClipUse> clips_used(const Library& library, const AgentTake& take, double fps);
 
 /// Each stretch of the take with one label, in the shot's seconds.

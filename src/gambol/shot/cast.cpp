@@ -1,5 +1,13 @@
 #include "gambol/shot/cast.h"
 
+#include <mutex>
+
+#include "gambol/edit/detail/signal.h"
+#include "gambol/io/take_file.h"
+#include "gambol/play/detail/motion_layout.h"
+#include "gambol/play/detail/motion_packing.h"
+#include "gambol/play/detail/reel_packing.h"
+#include "gambol/shot/detail/splice.h"
 #include "gambol/starter/mannequin.h"
 #include "gambol/tasks/detail/parallel.h"
 
@@ -7,7 +15,7 @@ namespace gambol {
 namespace {
 
 /// Up to some hundreds of the library's frames of standing and walking, in runs, with their root motion.
-Frames typical_motion(const Library& library) {
+Frames plain_gait(const Library& library) {
   constexpr int kEnough = 900;
   Frames frames(library.poses.joints(), kLibraryRate);
   RootPath path;
@@ -24,63 +32,92 @@ Frames typical_motion(const Library& library) {
   return frames;
 }
 
-void add_agent(const Character& character, const AgentTake& agent, std::vector<Joint>& joints, Character& scene) {
-  const int node = static_cast<int>(joints.size()), first_skin = static_cast<int>(scene.skins.size());
-  const std::string& name = agent.name;
-  joints.push_back({name, -1, {from_ground(agent.origin)}});
-  for (Joint joint : character.skeleton.joints()) {
-    joint.name = name + ":" + joint.name;
-    joint.parent += node + 1;
-    joints.push_back(std::move(joint));
-  }
-  for (Skin skin : character.skins) {
-    skin.name = name;
-    for (int& joint : skin.joints) joint += node + 1;
-    scene.skins.push_back(std::move(skin));
-  }
-  for (Part part : character.parts) {
-    part.joint += node + 1;
-    if (part.skin >= 0) part.skin += first_skin;
-    scene.parts.push_back(std::move(part));
-  }
+/// Poses with no root motion. Their feet are left free, to be locked once they are on a path.
+Frames played_in_place(const Retargeter& retargeter, const Frames& poses) {
+  return retargeter(poses, std::vector<Planted>(poses.size()));
+}
+
+std::shared_ptr<const Role> mannequin_role(const Library& library) {
+  Pose base = library.figure.skeleton.rest_pose();
+  for (int joint = 1; joint < std::ssize(base); ++joint) base[joint].translation = library.poses[0][joint].translation;
+  return std::make_shared<Role>(std::make_shared<Character>(make_mannequin(library.figure.skeleton)),
+                                library.figure.body, std::move(base));
 }
 
 }  // namespace
 
-Cast::Cast(const Library& library) : library_(&library), character_(make_mannequin(library.figure.skeleton)) {}
+struct Cast::Slot {
+  std::once_flag made;
+  std::shared_ptr<const Reel> reel;
+};
+
+Cast::Cast(const Library& library)
+    : library_(&library),
+      role_(mannequin_role(library)),
+      reels_(std::make_shared<std::vector<Slot>>(library.clips.size())) {}
 
 Cast::Cast(const Library& library, Character character, const JointMap& map)
-    : library_(&library),
-      character_(std::move(character)),
-      retargeter_(std::in_place, library.figure, typical_motion(library), character_, map) {
-  character_.clips.clear();
+    : library_(&library), reels_(std::make_shared<std::vector<Slot>>(library.clips.size())) {
+  const Frames gait = plain_gait(library);
+  retargeter_.emplace(library.figure, gait, character, map);
+  character.clips.clear();
+  const Frames first = played_in_place(*retargeter_, gait.slice(0, 1));
+  role_ = std::make_shared<Role>(std::make_shared<Character>(std::move(character)), retargeter_->target().body,
+                                 Pose(first[0].begin(), first[0].end()));
 }
 
-Frames Cast::perform(const AgentTake& take, double fps) const {
-  Frames frames = evaluate(*library_, take, fps);
-  if (retargeter_) return (*retargeter_)(frames, take.contacts);
-  return frames;
+const std::shared_ptr<const Reel>& Cast::reel(int clip) const {
+  Slot& slot = (*reels_)[clip];
+  std::call_once(slot.made, [&] {
+    const LibraryClip& own = library_->clips[clip];
+    const auto frames = std::span(library_->frames).subspan(own.first, own.count);
+    Reel reel{
+        .name = own.name, .mirrored = own.mirrored, .start = own.start, .usable = std::vector<std::uint8_t>(own.count)};
+    std::ranges::transform(frames, reel.usable.begin(), &LibraryFrame::usable);
+    for (int label = 0; label < std::ssize(library_->labels); ++label)
+      for (const detail::Run& run : detail::runs_of(own.count, [&](int frame) { return frames[frame].has(label); }))
+        reel.labels.push_back({library_->labels[label], run.first, run.last});
+    reel.poses = library_->poses.slice(own.first, own.first + own.count);
+    if (retargeter_) reel.poses = played_in_place(*retargeter_, reel.poses);
+    detail::finish_reel(*role_, reel);
+    slot.reel = std::make_shared<Reel>(std::move(reel));
+  });
+  return slot.reel;
+}
+
+std::shared_ptr<const Motion> Cast::pack(const AgentTake& take, double fps, const Ground* /*ground*/) const {
+  std::vector<Piece> schedule;
+  schedule.reserve(take.schedule.size());
+  for (const Segment& segment : take.schedule) {
+    const int clip = library_->frames[segment.first].clip;
+    schedule.push_back(
+        {reel(clip), segment.first - library_->clips[clip].first, segment.count, detail::fade_into(segment)});
+  }
+  RootPath path = take.path;
+  std::vector<float> height = take.height;
+  for (Root& root : path) root.position *= scale();
+  for (float& metres : height) metres *= scale();
+
+  // The mannequin keeps the solver's corrections, which are for the library's own poses. Another body needs its own.
+  const detail::Splicer splicer =
+      retargeter_ ? detail::splicer_for(*role_, schedule) : detail::splicer_for(*library_, take.schedule);
+  const std::vector<int> legs = detail::leg_joints(figure());
+  Frames carried(figure().skeleton.size(), fps, static_cast<int>(take.clock.size()));
+  for (int frame = 0; frame < carried.size(); ++frame) splicer.pose_at(take.clock[frame], carried[frame], legs);
+  add_root_motion(figure(), carried, path, take.lean, height);
+  const std::vector<FootCorrection> feet =
+      retargeter_ ? plan_foot_lock(figure(), carried, take.contacts, retargeter_->soles()) : take.feet;
+  return detail::pack_motion({role_, fps, std::move(schedule), take.clock, path, take.lean, height, feet}, carried);
 }
 
 Character Cast::stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,
                       const Monitor& monitor, const std::function<void(std::size_t, const Frames&)>& inspect) const {
-  Character scene{.meshes = character_.meshes,
-                  .materials = character_.materials,
-                  .images = character_.images,
-                  .document = character_.document};
-  std::vector<Joint> joints;
-  for (const AgentTake& agent : takes) add_agent(character_, agent, joints, scene);
-  scene.skeleton = Skeleton(std::move(joints));
-
-  Clip& clip = scene.clips.emplace_back(Clip{clip_name, fps, std::vector<Track>(scene.skeleton.size())});
-  detail::for_each_in_parallel(takes.size(), monitor, "posing", [&](std::size_t agent) {
-    const Frames frames = perform(takes[agent], fps);
-    if (inspect) inspect(agent, frames);
-    Clip own = to_clip(character_.skeleton, frames, clip_name);
-    std::ranges::move(own.tracks, &clip.tracks[agent * (character_.skeleton.size() + 1) + 1]);
+  std::vector<TakeAgent> agents(takes.size());
+  detail::for_each_in_parallel(takes.size(), monitor, "packing", [&](std::size_t index) {
+    agents[index] = {takes[index].name, index, pack(takes[index], fps), {from_ground(takes[index].origin)}};
+    if (inspect) inspect(index, agents[index].frames(fps));
   });
-  if (takes.size() == 1) clip.labels = labels_shown(*library_, takes[0], fps);
-  return scene;
+  return to_scene(Take({clip_name, fps, std::move(agents)}), monitor);
 }
 
 }  // namespace gambol

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "gambol/edit/retarget.h"
@@ -7,8 +8,10 @@
 
 namespace gambol {
 
+class Ground;
+
 /// Who plays a library's motion: a mannequin on the library's own skeleton, or the user's character.
-/// The library must outlive it.
+/// The library must outlive it. Any thread may use it.
 class Cast {
  public:
   explicit Cast(const Library& library);
@@ -16,21 +19,28 @@ class Cast {
 
   /// The character's leg length over the library's. Solve with this as SolveOptions::scale.
   [[nodiscard]] float scale() const { return retargeter_ ? retargeter_->scale() : 1; }
-  [[nodiscard]] const Figure& figure() const { return retargeter_ ? retargeter_->target() : library_->figure; }
+  [[nodiscard]] const Figure& figure() const { return role_->figure; }
 
-  /// An agent's poses on the character's skeleton.
-  [[nodiscard]] Frames perform(const AgentTake& take, double fps) const;
+  /// A solved agent's motion on the character, measured from the agent's `origin`. It needs neither the cast nor the
+  /// library afterwards. `ground` is what the agent was solved on, or null for a floor at y = 0.
+  [[nodiscard]] std::shared_ptr<const Motion> pack(const AgentTake& take, double fps,
+                                                   const Ground* ground = nullptr) const;
 
-  /// One node per agent with its joints below it as AGENT:JOINT, all in one clip from time 0, sharing their meshes.
-  /// `inspect`, if given, sees each agent's poses on the way, from any thread.
+  /// The agents as one scene. `inspect`, if given, sees each one's poses on the way, from any thread.
   [[nodiscard]] Character stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,
                                 const Monitor& monitor = {},
                                 const std::function<void(std::size_t agent, const Frames&)>& inspect = {}) const;
 
  private:
+  struct Slot;
+
+  /// A clip of the library on the character, made when it is first played.
+  [[nodiscard]] const std::shared_ptr<const Reel>& reel(int clip) const;
+
   const Library* library_;
-  Character character_;
   std::optional<Retargeter> retargeter_;
+  std::shared_ptr<const Role> role_;
+  std::shared_ptr<std::vector<Slot>> reels_;
 };
 
 }  // namespace gambol

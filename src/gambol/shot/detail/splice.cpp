@@ -7,7 +7,6 @@
 namespace gambol::detail {
 namespace {
 
-constexpr int kVelocityFade = 3;   // Frames to each side.
 constexpr float kStanding = 0.3f;  // Metres per second.
 
 /// Where one segment gives way to the next.
@@ -17,14 +16,7 @@ struct Cut {
   int like;  ///< The frame of the new clip that stands for it.
   int fade;  ///< Frames to each side.
 
-  /// The share of a difference, new less old, to add to the frame `apart` from `at`.
-  [[nodiscard]] float share(int apart) const {
-    return smoothstep(0.5f + static_cast<float>(apart) / static_cast<float>(2 * fade)) - (apart > 0 ? 1.0f : 0.0f);
-  }
-  /// Frames of a difference in velocity to add there. Its kink cancels the kink of the cut.
-  [[nodiscard]] static float kink(int apart) {
-    return kVelocityFade / 4.0f * square(std::max(1 - static_cast<float>(std::abs(apart)) / kVelocityFade, 0.0f));
-  }
+  [[nodiscard]] float share(int apart) const { return fade_share(apart, fade); }
 };
 
 std::vector<Cut> cuts_of(std::span<const Segment> schedule) {
@@ -32,35 +24,20 @@ std::vector<Cut> cuts_of(std::span<const Segment> schedule) {
   for (int index = 1, played = 0; index < std::ssize(schedule); ++index) {
     const Segment &before = schedule[index - 1], &after = schedule[index];
     played += before.count;
-    cuts.push_back({played - 1, before.first + before.count - 1, after.first - 1,
-                    std::clamp(static_cast<int>(4.5f + 30 * after.mismatch), 5, 10)});
+    cuts.push_back({played - 1, before.first + before.count - 1, after.first - 1, fade_into(after)});
   }
   return cuts;
 }
 
+bool usable_beside(const Library& library, int frame, int other) {
+  return other >= 0 && other < library.size() && library.frames[other].usable &&
+         library.frames[other].clip == library.frames[frame].clip;
+}
+
 /// The neighbours of a frame in its own clip; itself where it has none.
 std::pair<int, int> neighbours(const Library& library, int frame) {
-  const auto usable = [&](int other) {
-    return other >= 0 && other < library.size() && library.frames[other].usable &&
-           library.frames[other].clip == library.frames[frame].clip;
-  };
-  return {usable(frame - 1) ? frame - 1 : frame, usable(frame + 1) ? frame + 1 : frame};
-}
-
-/// A change of one joint, in its own frame.
-struct Change {
-  Vec3 move, turn;
-};
-
-Change change_between(const Transform& from, const Transform& to) {
-  return {to.translation - from.translation, rotation_log(from.rotation.conjugate() * to.rotation)};
-}
-
-Change velocity_of(const Library& library, int frame, int joint) {
-  const auto [before, after] = neighbours(library, frame);
-  const Change change = change_between(library.poses[before][joint], library.poses[after][joint]);
-  const auto frames = static_cast<float>(std::max(after - before, 1));
-  return {change.move / frames, change.turn / frames};
+  return {usable_beside(library, frame, frame - 1) ? frame - 1 : frame,
+          usable_beside(library, frame, frame + 1) ? frame + 1 : frame};
 }
 
 std::vector<RootStep> blend_steps(const Library& library, std::span<const int> played, std::span<const Cut> cuts) {
@@ -128,31 +105,6 @@ void stay_over_feet(const Library& library, const Spliced& spliced, std::vector<
   }
 }
 
-/// Catmull-Rom weights, with the ends carried on in a straight line.
-struct Taps {
-  Taps(float place, int count) {
-    const int frame = std::clamp(static_cast<int>(place), 0, std::max(count - 2, 0));
-    const float t = place - static_cast<float>(frame), u = 1 - t;
-    weights = {-t * u * u / 2, u + t * u * (u - t / 2), t + t * u * (t - u / 2), -t * t * u / 2};
-    for (int tap = 0; tap < 4; ++tap) frames[tap] = std::clamp(frame - 1 + tap, 0, count - 1);
-    for (const auto& [end, near, far] : {std::array{0, 1, 2}, std::array{3, 2, 1}})
-      if (frames[end] == frames[near]) {
-        weights[near] += weights[end];
-        weights[far] -= weights[end];
-      }
-  }
-
-  template <class T>
-  [[nodiscard]] T of(auto value_on) const {
-    T sum = value_on(frames[0]) * weights[0];
-    for (int tap = 1; tap < 4; ++tap) sum += value_on(frames[tap]) * weights[tap];
-    return sum;
-  }
-
-  std::array<int, 4> frames{};
-  std::array<float, 4> weights{};
-};
-
 }  // namespace
 
 std::vector<int> frames_of(std::span<const Segment> schedule) {
@@ -162,26 +114,22 @@ std::vector<int> frames_of(std::span<const Segment> schedule) {
   return frames;
 }
 
+int fade_into(const Segment& segment) {
+  return std::clamp(static_cast<int>(4.5f + 30 * segment.mismatch), 5, kLongestFade);
+}
+
+Splicer splicer_for(const Library& library, std::span<const Segment> schedule) {
+  Splicer splicer(library.figure);
+  for (const Segment& segment : schedule)
+    splicer.add(library.poses, segment.first, segment.count, fade_into(segment),
+                [&](int offset) { return usable_beside(library, segment.first, segment.first + offset); });
+  return splicer;
+}
+
 Frames blend_poses(const Library& library, std::span<const Segment> schedule) {
-  const std::vector<int> played = frames_of(schedule);
-  Frames poses(library.poses.joints(), kLibraryRate, static_cast<int>(played.size()));
-  for (int frame = 0; frame < poses.size(); ++frame)
-    std::ranges::copy(library.poses[played[frame]], poses[frame].begin());
-  const auto& [skeleton, body, size] = library.figure;
-  for (const Cut& of_legs : cuts_of(schedule))
-    for (int joint = 0; joint < poses.joints(); ++joint) {
-      // Nothing holds the upper body, so it can take its time.
-      Cut cut = of_legs;
-      if (body.chest > 0 && skeleton.is_below(joint, body.chest)) cut.fade += cut.fade / 2;
-      const Change gap = change_between(library.poses[cut.from][joint], library.poses[cut.like][joint]);
-      const Change before = velocity_of(library, cut.from, joint), after = velocity_of(library, cut.like, joint);
-      for (int apart = std::max(1 - cut.fade, -cut.at); apart < cut.fade && cut.at + apart < poses.size(); ++apart) {
-        Transform& own = poses[cut.at + apart][joint];
-        const float share = cut.share(apart), kink = Cut::kink(apart);
-        own.translation += share * gap.move + kink * (after.move - before.move);
-        own.rotation = (own.rotation * rotation_exp(share * gap.turn + kink * (after.turn - before.turn))).normalized();
-      }
-    }
+  const Splicer splicer = splicer_for(library, schedule);
+  Frames poses(library.poses.joints(), kLibraryRate, splicer.size());
+  for (int frame = 0; frame < poses.size(); ++frame) splicer.pose_at(static_cast<float>(frame), poses[frame]);
   return poses;
 }
 
@@ -210,20 +158,8 @@ Spliced splice(const Library& library, std::span<const Segment> schedule) {
 Frames poses_at(Frames poses, std::span<const float> clock, double fps) {
   if (fps == poses.fps() && std::ranges::equal(clock, std::views::iota(0, poses.size()))) return poses;
   Frames result(poses.joints(), fps, static_cast<int>(clock.size()));
-  for (int frame = 0; frame < result.size(); ++frame) {
-    const Taps taps(clock[frame], poses.size());
-    for (int joint = 0; joint < poses.joints(); ++joint) {
-      const Quat& side = poses[taps.frames[1]][joint].rotation;
-      const auto rotation_on = [&](int at) -> Vec4 {
-        const Quat& rotation = poses[at][joint].rotation;
-        return rotation.coeffs() * std::copysign(1.0f, rotation.dot(side));
-      };
-      // Only the hips move: bones keep their lengths to the bit.
-      result[frame][joint] = {
-          joint > 0 ? poses[0][joint].translation : taps.of<Vec3>([&](int at) { return poses[at][0].translation; }),
-          Quat(taps.of<Vec4>(rotation_on)).normalized()};
-    }
-  }
+  const Splicer whole(poses);
+  for (int frame = 0; frame < result.size(); ++frame) whole.pose_at(clock[frame], result[frame]);
   return result;
 }
 

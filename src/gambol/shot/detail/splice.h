@@ -2,6 +2,7 @@
 
 // From a schedule to one seamless motion, before it is bent through its constraints.
 
+#include "gambol/play/detail/splicer.h"
 #include "gambol/shot/agent_take.h"
 
 namespace gambol::detail {
@@ -9,8 +10,12 @@ namespace gambol::detail {
 /// The library frame behind each frame of a schedule.
 [[nodiscard]] std::vector<int> frames_of(std::span<const Segment> schedule);
 
-/// The schedule's poses, with no root motion. At each cut the difference in pose and in velocity fades out to both
-/// sides, so neither clip needs frames beyond the cut.
+/// Frames to each side over which the cut into a segment is blended.
+[[nodiscard]] int fade_into(const Segment& segment);
+
+[[nodiscard]] Splicer splicer_for(const Library& library, std::span<const Segment> schedule);
+
+/// The schedule's poses, with no root motion and its cuts blended.
 [[nodiscard]] Frames blend_poses(const Library& library, std::span<const Segment> schedule);
 
 struct Spliced {
