@@ -18,20 +18,30 @@ std::size_t big_endian_at(std::string_view bytes, std::size_t at, int count) {
   return value;
 }
 
-/// The EXIF block with its header, or nothing. libexif gives up at JPEG segments that it doesn't know.
-std::string exif_block(std::string_view bytes) {
-  const std::string header("Exif\0\0", 6);
-  if (bytes.starts_with("\x89PNG")) {
-    for (std::size_t at = 8; at + 12 <= bytes.size(); at += 12 + big_endian_at(bytes, at, 4))
-      if (bytes.substr(at + 4, 4) == "eXIf")
-        return header + std::string(bytes.substr(at + 8, big_endian_at(bytes, at, 4)));
-    return {};
+constexpr std::string_view kExif("Exif\0\0", 6);
+
+bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
+
+/// A PNG's chunks, or a JPEG's segments as far as its pixels, each with its header.
+std::vector<std::string_view> parts_of(std::string_view bytes) {
+  std::vector<std::string_view> parts;
+  const bool png = is_png(bytes);
+  for (std::size_t at = png ? 8 : 2; at + (png ? 12 : 4) <= bytes.size(); at += parts.back().size()) {
+    if (!png && (bytes[at] != '\xFF' || bytes[at + 1] == '\xDA')) break;
+    const bool padding = !png && bytes[at + 1] == '\xFF';
+    parts.push_back(bytes.substr(at, png       ? 12 + big_endian_at(bytes, at, 4)
+                                     : padding ? 1
+                                               : 2 + big_endian_at(bytes, at + 2, 2)));
   }
-  for (std::size_t at = 2; at + 4 <= bytes.size() && bytes[at] == '\xFF' && bytes[at + 1] != '\xDA';) {
-    const std::size_t size = big_endian_at(bytes, at + 2, 2);
-    if (bytes[at + 1] == '\xE1' && bytes.substr(at + 4).starts_with(header))
-      return std::string(bytes.substr(at + 4, size));
-    at += bytes[at + 1] == '\xFF' ? 1 : 2 + size;
+  return parts;
+}
+
+/// With its header, or empty. libexif can't be given the file: it gives up at segments that it doesn't know.
+std::string exif_block(std::string_view bytes) {
+  for (const std::string_view part : parts_of(bytes)) {
+    if (part.size() < 12) continue;
+    if (is_png(bytes) && part.substr(4, 4) == "eXIf") return std::string(kExif).append(part.substr(8));
+    if (!is_png(bytes) && part[1] == '\xE1' && part.substr(4).starts_with(kExif)) return std::string(part.substr(4));
   }
   return {};
 }
@@ -63,6 +73,31 @@ Picture decode_photo(std::string_view bytes) {
   constexpr int kFlips[] = {0, 0, 1, -1};
   if (orientation != 5) cv::flip(cut::view(picture), cut::view(picture), kFlips[orientation % 4]);
   return picture;
+}
+
+std::string without_metadata(std::string_view bytes) {
+  using namespace std::string_literals;
+  if (is_png(bytes)) {
+    if (orientation_of(bytes) != 1) return encode_png(decode_photo(bytes));
+    std::string kept(bytes.substr(0, 8));
+    for (const std::string_view part : parts_of(bytes))
+      if (const auto type = part.substr(4, 4); type != "eXIf" && type != "tIME" && !type.ends_with("Xt")) kept += part;
+    return kept;
+  }
+  const auto orientation = static_cast<char>(std::clamp(orientation_of(bytes), 0, 9));
+  std::string kept = "\xFF\xD8\xFF\xE1\0\x22"s.append(kExif) + "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s +
+                     orientation + std::string(6, '\0');
+  std::size_t end = 2;
+  for (const std::string_view part : parts_of(bytes)) {
+    end += part.size();
+    // Of the segments for applications, JFIF's and Adobe's say what the colours are.
+    const int marker = part.size() > 1 ? static_cast<unsigned char>(part[1]) : 0xFF;
+    if (marker <= 0xE0 || marker == 0xEE) kept += part;
+  }
+  // Phones append further pictures and films after the end of the first.
+  const std::string_view rest = bytes.substr(std::min(end, bytes.size()));
+  const std::size_t last = rest.starts_with("\xFF\xDA") ? rest.find("\xFF\xD9") : std::string_view::npos;
+  return kept.append(last == std::string_view::npos ? rest : rest.substr(0, last + 2));
 }
 
 Picture load_photo(const std::filesystem::path& file) {

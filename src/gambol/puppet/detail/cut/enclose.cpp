@@ -12,14 +12,15 @@ constexpr float kRoomToMouth = 3.5f;
 constexpr float kCutRoomToMouth = 1.3f;
 constexpr float kWantedRoomToMouth = 1.2f;
 
-/// Whether the mouth at `at` lies between two solid parts, such as feet, and so is no gap in a line.
-bool between_solids(const Mask& solid, cv::Point at, float distance) {
-  const auto is_solid = [&](cv::Point point) { return whole(solid).contains(point) && solid(point) != 0; };
+/// On how many of two opposite sides of `at` there is a solid part.
+int solid_sides(const Mask& solid, cv::Point at, float distance) {
+  const auto count = [&](cv::Point point) { return whole(solid).contains(point) && solid(point) != 0 ? 1 : 0; };
+  int most = 0;
   for (int step = 0; step < 12; ++step) {
     const cv::Point reach = distance * cv::Point2f(std::cos(kPi * step / 12), std::sin(kPi * step / 12));
-    if (is_solid(at + reach) && is_solid(at - reach)) return true;
+    most = std::max(most, count(at + reach) + count(at - reach));
   }
-  return false;
+  return most;
 }
 
 /// Bare paper is flooded from its widest places down to its narrowest, so that rooms meet at their mouths.
@@ -74,8 +75,9 @@ class Rooms {
     const cv::Point at(pixel % marks_.cols, pixel / marks_.cols);
     // A limb that the picture's edge cuts off is open there by nearly its whole width.
     const bool cut_off = !widened(picture_, -cvCeil(mouth / kSteps)).contains(at);
+    // A mouth between solid parts, such as feet, is no gap in a line.
     return room.widest > (cut_off ? kCutRoomToMouth : kRoomToMouth) * mouth && mouth < kSteps * side_ / 40.0f &&
-           !between_solids(solid_, at, mouth / kSteps + 2 + thick_);
+           solid_sides(solid_, at, mouth / kSteps + 2 + thick_) < (cut_off ? 1 : 2);
   }
 
   void flood(int pixel) {
