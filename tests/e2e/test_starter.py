@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from outside import gltf_errors
 
+VIOLENT = ("kick", "fall", "run_hurdle", "jump_up", "hop_down", "jump_down")
+
 
 @pytest.fixture(scope="module")
 def folder(gambol, tmp_path_factory):
@@ -57,7 +59,8 @@ def stride(moves):
 
 def test_it_writes_every_clip_and_the_same_bytes_each_time(gambol, folder, tmp_path):
     report = gambol.json("starter", tmp_path)
-    assert sorted([*report["clips"], report["character"]]) == sorted(map(str, tmp_path.iterdir()))
+    files = [str(file) for file in tmp_path.iterdir() if not file.name.endswith(".labels.json")]
+    assert sorted([*report["clips"], report["character"]]) == sorted(files)
     clips = gambol.json("info", report["character"])["clips"]
     assert [str(tmp_path / f"{clip['name']}.bvh") for clip in clips] == report["clips"]
     for file in tmp_path.iterdir():
@@ -104,6 +107,7 @@ def test_no_joint_accelerates_harder_than_a_real_performers(read, folder, corpus
 
     takes = ("B18_Walk2Leap2Walk", "C20_Run2Jump2Walk", "C02_RunToStand", "C13_RunTurnLeft135")
     real = [read(corpus / f"mocap/other/accad/Male1_{take}.bvh") for take in takes]
-    ours = [read(file) for file in folder.glob("*.bvh")]
+    # Blows, falls and hard landings have their own test.
+    ours = [read(file) for file in folder.glob("*.bvh") if file.stem not in VIOLENT]
     for joints in (["Hips"], ["Head"], *([f"Left{part}", f"Right{part}"] for part in ("Leg", "Foot", "Hand"))):
         assert hardest(ours, joints) < hardest(real, joints), joints

@@ -4,73 +4,12 @@
 
 #include "gambol/rig/body.h"
 #include "gambol/rig/frames.h"
-#include "gambol/rig/skinning.h"
 #include "gambol/starter/detail/performer.h"
+#include "motion.h"
 #include "support/support.h"
 
 namespace gambol {
 namespace {
-
-constexpr float kFps = 30;
-
-const Character& library() {
-  static const Character made = starter_library();
-  return made;
-}
-
-/// A clip's joints in the world.
-class Motion {
- public:
-  explicit Motion(const Clip& clip) : local_(sample_frames(library().skeleton, clip, kFps)) {
-    for (int frame = 0; frame < size(); ++frame) world_.push_back(to_world(library().skeleton, local_[frame]));
-  }
-  explicit Motion(const std::string& name) : Motion(library().clip(name)) {}
-
-  [[nodiscard]] int size() const { return local_.size(); }
-  [[nodiscard]] const Transform& joint(const std::string& name, int frame) const {
-    return world_[frame][library().skeleton.require(name)];
-  }
-  [[nodiscard]] Vec3 at(const std::string& name, int frame) const { return joint(name, frame).translation; }
-  [[nodiscard]] Vec3 acceleration(const std::string& name, int frame) const {
-    return (at(name, frame - 1) - 2 * at(name, frame) + at(name, frame + 1)) * square(kFps);
-  }
-  /// Degrees. Negative if it bends backwards.
-  [[nodiscard]] float knee(const std::string& side, int frame) const {
-    const Vec3 thigh = at(side + "Leg", frame) - at(side + "UpLeg", frame),
-               shin = at(side + "Foot", frame) - at(side + "Leg", frame);
-    return degrees(
-        std::atan2(thigh.cross(shin).dot(joint(side + "UpLeg", frame).rotation * Vec3::UnitX()), thigh.dot(shin)));
-  }
-  /// The heel, ball and tip of a sole.
-  [[nodiscard]] std::array<Vec3, 3> sole(const std::string& side, int frame) const {
-    const Transform& toe = joint(side + "ToeBase", frame);
-    return {joint(side + "Foot", frame) * Vec3(0, -0.08f, -0.05f), toe * Vec3(0, -0.025f, 0),
-            toe * Vec3(0, -0.025f, 0.06f)};
-  }
-  [[nodiscard]] float lowest(const std::string& side, int frame) const {
-    return std::ranges::min(sole(side, frame), {}, [](const Vec3& point) { return point.y(); }).y();
-  }
-  [[nodiscard]] float clearance(int frame) const { return std::min(lowest("Left", frame), lowest("Right", frame)); }
-  [[nodiscard]] float heading(int frame) const {
-    return heading_of(on_ground(joint("Hips", frame).rotation * Vec3::UnitZ()));
-  }
-  /// How far any joint is from its place in a frame of another motion, once the hips are brought together.
-  [[nodiscard]] float distance(int frame, const Motion& other, int other_frame) const {
-    const Quat turn = heading_rotation(other.heading(other_frame) - heading(frame));
-    const Vec3 here = from_ground(on_ground(at("Hips", frame))),
-               there = from_ground(on_ground(other.at("Hips", other_frame)));
-    float most = 0;
-    for (std::size_t index = 0; index < world_[frame].size(); ++index)
-      most = std::max(most, (turn * (world_[frame][index].translation - here) + there -
-                             other.world_[other_frame][index].translation)
-                                .norm());
-    return most;
-  }
-
- private:
-  Frames local_;
-  std::vector<Pose> world_;
-};
 
 /// Calls `check(motion, side, frame)` for all but the first and last frame of every clip, until one fails.
 template <class Check>
@@ -110,15 +49,39 @@ TEST(StarterLibrary, AFootThatStaysOnTheFloorHasAPointThatStaysPut) {
   EXPECT_GT(planted, 6000);
 }
 
-TEST(StarterLibrary, ShoesStayOutOfTheFloor) {
-  for (const char* name : {"walk", "run_stop", "walk_leap", "jump", "turn_left_180"}) {
-    const Frames frames = sample_frames(library().skeleton, library().clip(name), kFps);
-    for (int frame = 0; frame < frames.size(); ++frame) {
-      const auto vertices =
-          deform(library(), library().parts[0], world_matrices(library().skeleton, frames[frame]), {});
-      // A bent sole bulges a little.
-      ASSERT_GT(std::ranges::min(vertices, {}, [](const Vec3& point) { return point.y(); }).y(), -0.006f)
-          << name << ", frame " << frame;
+TEST(StarterLibrary, TheSkinStaysOutOfFloorsStairsBoxesAndSeats) {
+  for (const char* name : {"walk",
+                           "run_stop",
+                           "walk_leap",
+                           "jump",
+                           "turn_left_180",
+                           "run_hurdle",
+                           "stairs_up_start",
+                           "stairs_up_stop",
+                           "stairs_down_start",
+                           "stairs_down_stop",
+                           "step_up",
+                           "jump_up",
+                           "hop_down",
+                           "jump_down",
+                           "kick",
+                           "strike",
+                           "dodge",
+                           "walk_dodge",
+                           "fall",
+                           "get_up",
+                           "sit_down",
+                           "sit_forward",
+                           "sit_back",
+                           "sit_ola",
+                           "cheer"}) {
+    const Motion motion(name);
+    // A bent sole bulges a little, and flesh gives on a seat.
+    const float give = std::string(name).starts_with("sit") ? 0.02f : 0.006f;
+    for (int frame = 0; frame < motion.size(); ++frame) {
+      const Vec3 deepest =
+          std::ranges::min(motion.skin(frame), {}, [&](const Vec3& point) { return motion.room(point); });
+      EXPECT_GT(motion.room(deepest), -give) << name << ", frame " << frame << ", at " << deepest.transpose();
     }
   }
 }
@@ -126,7 +89,7 @@ TEST(StarterLibrary, ShoesStayOutOfTheFloor) {
 TEST(StarterLibrary, KneesNeitherLockNorBendBackAndLegsPassEachOther) {
   for_every_leg([](const Motion& motion, const std::string& side, int frame) {
     EXPECT_GT(motion.knee(side, frame), 3);
-    EXPECT_LT(motion.knee(side, frame), 130);
+    EXPECT_LT(motion.knee(side, frame), motion.at("Hips", frame).y() < 0.6f ? 145 : 130);  // More in a deep squat.
     // Half way down the shins, which are 5 cm thick there.
     const Vec3 shins = motion.at("LeftLeg", frame) + motion.at("LeftFoot", frame) - motion.at("RightLeg", frame) -
                        motion.at("RightFoot", frame);
@@ -138,6 +101,7 @@ TEST(StarterLibrary, HipsFallFreelyWhenBothFeetAreUp) {
   int flying = 0;
   for_every_leg([&](const Motion& motion, const std::string&, int frame) {
     if (std::min({motion.clearance(frame - 1), motion.clearance(frame), motion.clearance(frame + 1)}) < 1e-3f) return;
+    if (motion.at("Hips", frame).y() < 0.4f) return;  // On its back.
     ++flying;
     // Floats 20 m from the origin are 2 µm apart, and a second difference multiplies that by 3,600.
     EXPECT_LT((motion.acceleration("Hips", frame) - Vec3(0, -9.81f, 0)).norm(), 0.02f);
@@ -210,7 +174,9 @@ TEST(Score, CrouchesAndStepsSideways) {
 
 TEST(StarterLibrary, SharedEndsJoinEveryClipToEveryOther) {
   std::vector<Motion> steady;
-  for (const char* name : {"idle_breathe", "walk_slow", "walk", "walk_brisk", "jog", "run"}) steady.emplace_back(name);
+  for (const char* name : {"idle_breathe", "walk_slow", "walk", "walk_brisk", "jog", "run", "stairs_up", "stairs_down",
+                           "sit_forward", "lie"})
+    steady.emplace_back(name);
   // The steady clip that matches 24 frames to within 3 cm at every joint. A motion graph accepts twice that.
   const auto gait_of = [&](const Motion& motion, int first) {
     for (int gait = 0; gait < std::ssize(steady); ++gait)
@@ -221,7 +187,7 @@ TEST(StarterLibrary, SharedEndsJoinEveryClipToEveryOther) {
       }
     return -1;
   };
-  Eigen::MatrixXf leads = Eigen::MatrixXf::Identity(6, 6);
+  Eigen::MatrixXf leads = Eigen::MatrixXf::Identity(std::ssize(steady), std::ssize(steady));
   for (const Clip& clip : library().clips) {
     const Motion motion(clip);
     const int from = gait_of(motion, 0), to = gait_of(motion, motion.size() - 24);

@@ -20,25 +20,15 @@ void key_rest(Score& score, float time, int side, float amount) {
   channels.sides[1 - side].elbow.key(time + 0.3f, 15);
 }
 
-/// The head goes quickly, dipping on the way, and the chest follows a little.
-void key_glance(Score& score, float time, float turn, float down) {
-  Channels& channels = score.channels;
-  const float from = channels.gaze_turn.at(time), from_down = channels.gaze_down.at(time);
-  channels.gaze_turn.key(time, from).key(time + 0.55f, 0.93f * turn).key(time + 1.1f, turn);
-  channels.gaze_down.key(time, from_down).key(time + 0.28f, std::max(from_down, down) + 2).key(time + 0.7f, down);
-  channels.chest_turn.key(time + 0.1f, channels.chest_turn.at(time)).key(time + 1, 0.18f * turn);
-}
-
-void key_breaths(Score& score, float from, float to) {
-  const int count = std::max(1, static_cast<int>(std::lround((to - from) / kBreath)));
-  const float each = (to - from) / count;
-  for (int breath = 0; breath < count; ++breath)
-    score.channels.breath.key(from + (breath + 0.42f) * each, std::min(each / kBreath, 1.0f))
-        .key(from + (breath + 1) * each, 0);
-}
+/// The legs in the air, where they differ from a plain stride's.
+struct LeapShape {
+  std::vector<LegKey> leading, trailing;
+  float landing_knee = 33;
+};
 
 /// A long low step to gather, the flight, and a landing that gives at the knee.
-void leap(Score& score, float speed, float flight, Gait gather) {
+/// Returns the time of landing.
+float leap(Score& score, float speed, float flight, Gait gather, const LeapShape& shape = {}) {
   gather.strike.knee = 28;
   gather.swing.clearance += 0.02f;
   gather.strike.loaded_knee = 68;
@@ -58,7 +48,13 @@ void leap(Score& score, float speed, float flight, Gait gather) {
       .clearance = 0.04f,
       .keys = {
           {0.23f, -3 - 4 * speed, 112}, {0.44f, 26, 104}, {0.68f, 28 + 5 * speed, 56}, {0.86f, 20 + 4 * speed, 28}}};
-  air.strike = {.angle = -20, .duration = 0.1f, .balance = 0.07f, .knee = 33, .loaded_knee = 62, .loading = 0.14f};
+  if (!shape.leading.empty()) air.swing.keys = shape.leading;
+  air.strike = {.angle = -20,
+                .duration = 0.1f,
+                .balance = 0.07f,
+                .knee = shape.landing_knee,
+                .loaded_knee = 62,
+                .loading = 0.14f};
   air.hip_turn = 8;
   air.arm = {2, 54};
   air.elbow = {68, 10};
@@ -88,13 +84,31 @@ void leap(Score& score, float speed, float flight, Gait gather) {
   recover.swing = {.point = 20,
                    .clearance = 0.04f,
                    .keys = {{0.17f, trail + 3, 37}, {0.42f, trail, 84}, {0.66f, 0.4f * trail, 114}, {0.86f, 16, 70}}};
+  if (!shape.trailing.empty()) recover.swing.keys = shape.trailing;
   recover.strike.knee = 28;
   recover.lean = 15;
   recover.elbow.mean = 0.8f * recover.elbow.mean;
   score.step(recover);
+  return landing;
 }
 
 }  // namespace
+
+void key_glance(Score& score, float time, float turn, float down) {
+  Channels& channels = score.channels;
+  const float from = channels.gaze_turn.at(time), from_down = channels.gaze_down.at(time);
+  channels.gaze_turn.key(time, from).key(time + 0.55f, 0.93f * turn).key(time + 1.1f, turn);
+  channels.gaze_down.key(time, from_down).key(time + 0.28f, std::max(from_down, down) + 2).key(time + 0.7f, down);
+  channels.chest_turn.key(time + 0.1f, channels.chest_turn.at(time)).key(time + 1, 0.18f * turn);
+}
+
+void key_breaths(Score& score, float from, float to) {
+  const int count = std::max(1, static_cast<int>(std::lround((to - from) / kBreath)));
+  const float each = (to - from) / count;
+  for (int breath = 0; breath < count; ++breath)
+    score.channels.breath.key(from + (breath + 0.42f) * each, std::min(each / kBreath, 1.0f))
+        .key(from + (breath + 1) * each, 0);
+}
 
 void breathe(Score& score, float seconds) {
   const float start = score.now(), depth = std::min(seconds / kBreath, 1.0f);
@@ -153,6 +167,18 @@ void leap_from_run(Score& score, float speed) {
   Gait gather = running(speed);
   gather.overlap = -0.1f;
   leap(score, speed, 0.5333f, gather);
+  score.step(running(0.92f * speed));
+}
+
+void hurdle(Score& score, float speed) {
+  constexpr float kFlight = 0.65f;
+  Gait gather = running(speed);
+  gather.overlap = -0.1f;
+  const float landing = leap(score, speed, kFlight, gather,
+                             {{{0.2f, -18, 118}, {0.39f, 36, 118}, {0.62f, 62, 62}, {0.85f, 42, 40}},
+                              {{0.15f, -40, 50}, {0.37f, -46, 112}, {0.63f, -22, 127}, {0.84f, 20, 88}},
+                              42});
+  score.label("hurdle", landing - kFlight - 0.33f, landing + 0.33f, landing - kFlight / 2);
   score.step(running(0.92f * speed));
 }
 

@@ -15,5 +15,12 @@ void jump(Score& score);
 /// From and to a walk or a run at `speed`: gathers, and leaps from one foot onto the other.
 void leap_from_walk(Score& score, float speed);
 void leap_from_run(Score& score, float speed);
+/// From and to a run: a leap with both legs tucked, over a box 0.5 m high and 0.6 m deep.
+void hurdle(Score& score, float speed);
+
+/// Whole breaths between two times.
+void key_breaths(Score& score, float from, float to);
+/// The head goes quickly, dipping on the way, and the chest follows a little.
+void key_glance(Score& score, float time, float turn, float down);
 
 }  // namespace gambol::detail

@@ -8,7 +8,6 @@ namespace {
 constexpr double kGravity = 9.81;
 constexpr double kTickSquared = 1.0 / (kTickRate * kTickRate);
 constexpr double kPendulum = 1.05;  // Metres from the floor to the centre of mass.
-constexpr float kStandingBalance = 0.045f;
 constexpr float kStraightestKnee = 6;
 constexpr double kBobFrequency = 3.2;  // Hertz, above which the knees' wishes are smoothed away.
 constexpr double kFirm = 1e3;          // Weights of what must hold.
@@ -21,11 +20,12 @@ struct Support {
   std::array<float, 2> straightest{};  ///< The least that each knee may be bent.
   Vec2 centre = Vec2::Zero();          ///< Of pressure.
   float force = 0;                     ///< Upwards, in body weights.
+  std::optional<Vec3> carried;         ///< Where the hips are, if that is not up to the feet.
 
-  [[nodiscard]] bool flying() const { return load[kLeft] + load[kRight] == 0; }
+  [[nodiscard]] bool flying() const { return !carried && load[kLeft] + load[kRight] == 0; }
 };
 
-void add_footfall(const Footfall& footfall, int side, std::span<Support> supports) {
+void add_footfall(const Footfall& footfall, int side, const Spline& rock, std::span<Support> supports) {
   const float stay = time_of(footfall.up - footfall.down), roll = std::min(stay / 2, 0.35f);
   const float middle =
       std::lerp((footfall.strike.balance + footfall.push.balance) / 2, kStandingBalance, smoothstep(stay - 0.7f));
@@ -36,7 +36,7 @@ void add_footfall(const Footfall& footfall, int side, std::span<Support> support
                         (footfall.push.balance - middle) * std::max(1 - until / roll, 0.0f);
     Support& support = supports[tick];
     support.load[side] = 1e-3f + smoothstep(since / handover) * smoothstep(until / handover);
-    support.ankle[side] = planted_foot(footfall, tick).ankle;
+    support.ankle[side] = planted_foot(footfall, rock, tick).ankle;
     const float leaving = (footfall.push.tiptoe > 0 ? 18 : footfall.push.knee) * (1 - 5 * until);
     support.straightest[side] =
         radians(tick == footfall.down ? footfall.strike.knee : std::max(leaving, kStraightestKnee));
@@ -67,10 +67,12 @@ void add_forces(std::span<Support> supports) {
 std::vector<Support> find_supports(const Score& score, std::span<const Pelvis> pelvis) {
   std::vector<Support> supports(score.ticks());
   for (const int side : {kLeft, kRight})
-    for (const Footfall& footfall : score.footfalls(side)) add_footfall(footfall, side, supports);
+    for (const Footfall& footfall : score.footfalls(side))
+      add_footfall(footfall, side, score.channels.sides[side].rock, supports);
   for (int tick = 0; tick < score.ticks(); ++tick) {
     Support& support = supports[tick];
-    if (support.flying()) continue;
+    if (score.carries_hips(tick)) support.carried = score.channels.hips.at(time_of(tick));
+    if (support.carried || support.flying()) continue;
     const float total = support.load[kLeft] + support.load[kRight], time = time_of(tick);
     for (float& load : support.load) load /= total;
     support.centre =
@@ -108,8 +110,11 @@ void find_ground_path(std::span<const Support> supports, std::span<Pelvis> pelvi
   const int last = static_cast<int>(pelvis.size()) - 1;
   for (const int axis : {0, 1}) {
     SignalFit fit(last + 1);
-    for (const int end : {0, last}) fit.wish(end, {1}, supports[end].centre[axis], 1);
-    for (int tick = 1; tick < last; ++tick) {
+    for (int tick = 0; tick <= last; ++tick) {
+      if (const auto& carried = supports[tick].carried; carried || tick == 0 || tick == last) {
+        fit.wish(tick, {1}, (carried ? on_ground(*carried) : supports[tick].centre)[axis], 1);
+        continue;
+      }
       const double pull = supports[tick].force * kGravity / kPendulum * kTickSquared;
       // The hips lean out less far than the centre of mass: the trunk and the ankles do the rest.
       const Vec2 help = turned(pelvis[tick].tilt.cwiseProduct(Vec2(0.3f, 0.6f)), pelvis[tick].heading) * kPendulum;
@@ -120,10 +125,11 @@ void find_ground_path(std::span<const Support> supports, std::span<Pelvis> pelvi
   }
 }
 
-void turn_pelvis(const Channels& channels, std::span<Pelvis> pelvis) {
-  std::vector<Vec2> tilts(pelvis.size());
+void turn_pelvis(const Channels& channels, std::span<const Support> supports, std::span<Pelvis> pelvis) {
+  std::vector<Vec2> tilts(pelvis.size(), Vec2::Zero());
   for (int tick = 0; tick < std::ssize(pelvis); ++tick)
-    tilts[tick] = turned(on_ground(acceleration(pelvis, tick)), -pelvis[tick].heading) / static_cast<float>(kGravity);
+    if (!supports[tick].carried)
+      tilts[tick] = turned(on_ground(acceleration(pelvis, tick)), -pelvis[tick].heading) / static_cast<float>(kGravity);
   blur(tilts, tick_of(0.28f));
   for (int tick = 0; tick < std::ssize(pelvis); ++tick) {
     const float time = time_of(tick);
@@ -131,8 +137,9 @@ void turn_pelvis(const Channels& channels, std::span<Pelvis> pelvis) {
     own.tilt = tilts[tick].array().atan();
     // People lean into a start far more than they lean back from a stop.
     own.lean = radians(channels.lean.at(time)) + own.tilt.y() * (0.9f + 0.45f * std::tanh(20 * own.tilt.y()));
-    own.rotation = heading_rotation(own.heading) * rolled(radians(channels.hip_roll.at(time)) - 0.6f * own.tilt.x()) *
-                   pitched(0.6f * own.lean) * heading_rotation(radians(channels.hip_turn.at(time)));
+    own.rotation = heading_rotation(own.heading) * pitched(-radians(channels.recline.at(time))) *
+                   rolled(radians(channels.hip_roll.at(time)) - 0.6f * own.tilt.x()) * pitched(0.6f * own.lean) *
+                   heading_rotation(radians(channels.hip_turn.at(time)));
   }
 }
 
@@ -143,6 +150,10 @@ void find_height(const Channels& channels, std::span<const Support> supports, st
   std::vector<float> ceiling(count, INFINITY);
   for (int tick = 0; tick < count; ++tick) {
     if (tick + 3 < count) fit.wish(tick, {-1, 3, -3, 1}, 0, stiffness);
+    if (const auto& carried = supports[tick].carried) {
+      fit.wish(tick, {1}, carried->y(), kExact);
+      continue;
+    }
     if (supports[tick].flying()) fit.wish(tick - 1, {1, -2, 1}, -kGravity * kTickSquared, kExact);
     for (const int side : {kLeft, kRight}) {
       if (supports[tick].load[side] == 0) continue;
@@ -184,7 +195,7 @@ std::vector<Pelvis> carry_pelvis(const Score& score) {
   const std::vector<Support> supports = find_supports(score, pelvis);
   for (int round = 0; round < 2; ++round) {
     find_ground_path(supports, pelvis);
-    turn_pelvis(score.channels, pelvis);
+    turn_pelvis(score.channels, supports, pelvis);
   }
   find_height(score.channels, supports, pelvis);
   return pelvis;

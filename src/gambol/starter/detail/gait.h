@@ -22,15 +22,24 @@ struct LegKey {
   float knee;
 };
 
+/// A place that an ankle passes through in the air, measured from the spot that the foot has left.
+struct FootKey {
+  float at;  ///< As a fraction of the swing.
+  float ahead;
+  float up;
+  float pitch;  ///< Toes up from level.
+};
+
 /// How a leg goes through the air.
 struct Swing {
-  float fold = 40;           ///< The knee's greatest bend.
-  float fold_at = 0.45f;     ///< As a fraction of the swing.
-  float trail = 0;           ///< How much further back than it need be the leg hangs early on.
-  float reach = 0;           ///< How much further forward it goes later.
-  float point = 0;           ///< How far the toes point down from square to the shin, half way.
-  float clearance = 0.012f;  ///< The least room under the sole.
-  std::vector<LegKey> keys;  ///< If given, they stand in for the fold.
+  float fold = 40;            ///< The knee's greatest bend.
+  float fold_at = 0.45f;      ///< As a fraction of the swing.
+  float trail = 0;            ///< How much further back than it need be the leg hangs early on.
+  float reach = 0;            ///< How much further forward it goes later.
+  float point = 0;            ///< How far the toes point down from square to the shin, half way.
+  float clearance = 0.012f;   ///< The least room under the sole.
+  std::vector<LegKey> keys;   ///< If given, they stand in for the fold.
+  std::vector<FootKey> path;  ///< The same, for a foot that must clear or hit something.
 };
 
 /// How a foot comes down.
@@ -56,9 +65,11 @@ struct Gait {
   float period = 0.5f;   ///< Since the last strike.
   float overlap = 0.1f;  ///< How long the pushing foot stays down after the strike. If negative, a flight before it.
   float length = 0;
+  float rise = 0;
   float width = 0.2f;
   float toe_out = 8;
   float passing_knee = 9;  ///< Of the standing leg, as the body passes over it in a walk.
+  float yielding = 4;      ///< How much more it is bent when the other foot strikes.
   Push push;
   Swing swing;
   Strike strike;
@@ -66,6 +77,7 @@ struct Gait {
   float hip_drop = 0;
   float chest_turn = 0;
   float lean = 0;
+  float gaze_down = 3;
   Sway arm{-1, 0};  ///< Forwards from hanging. This and the next two are greatest when the arm is in front.
   Sway elbow{15, 0};
   Sway arm_twist{12, 0};  ///< Inwards.

@@ -28,10 +28,10 @@ float hump(float u, float peak) { return smoothstep(u < peak ? u / peak : (1 - u
 float soft_ramp(float x, float width) { return x >= width ? x : x <= -width ? 0 : square(x + width) / (4 * width); }
 
 /// Raises a foot that would scuff, and keeps its toes out of the floor.
-void clear_floor(Foot& foot, float clearance, float u) {
+void clear_floor(Foot& foot, float floor, float clearance, float u) {
   const float sine = std::sin(foot.pitch), cosine = std::cos(foot.pitch);
-  const float heel = foot.ankle.y() - kHeelBack * sine - kAnkleHeight * cosine;
-  const float ball = foot.ankle.y() + kBallAhead * sine - (kAnkleHeight - kBallHeight) * cosine - kBallHeight;
+  const float heel = foot.ankle.y() - floor - kHeelBack * sine - kAnkleHeight * cosine;
+  const float ball = foot.ankle.y() - floor + kBallAhead * sine - (kAnkleHeight - kBallHeight) * cosine - kBallHeight;
   const float wanted = clearance * smoothstep(u / 0.13f) * smoothstep((1 - u) / 0.3f);
   const float lift = soft_ramp(wanted - std::min(heel, ball), wanted);
   foot.ankle.y() += lift;
@@ -39,6 +39,26 @@ void clear_floor(Foot& foot, float clearance, float u) {
   const float droop = std::asin(std::min((ball + lift + kBallHeight - wanted / 2) / tip_reach, 1.0f)) -
                       std::atan2(kBallHeight, kToeLength);
   foot.toe_bend = std::max(foot.toe_bend, -foot.pitch - droop);
+}
+
+/// What a swinging foot keeps above: it is past an edge early on the way down, and reaches one late on the way up.
+float floor_under(const Footfall& from, const Footfall& to, float u) {
+  return std::lerp(from.floor, to.floor, smoothstep(to.floor < from.floor ? (u - 0.15f) / 0.35f : (u - 0.5f) / 0.45f));
+}
+
+/// The leg's shape at each key of a swing's path, with the time since the foot left.
+std::vector<std::pair<float, LegShape>> shapes_along(const Footfall& from, const Footfall& to, int side,
+                                                     std::span<const Pelvis> pelvis) {
+  std::vector<std::pair<float, LegShape>> shapes;
+  for (const FootKey& key : to.swing.path) {
+    const int ticks = tick_of(key.at * time_of(to.down - from.up));
+    const Pelvis& hips = pelvis[from.up + ticks];
+    const Foot foot{.ankle = from_ground(from.place + key.ahead * direction_of(hips.heading), from.floor + key.up),
+                    .pitch = radians(key.pitch)};
+    LegShape& shape = shapes.emplace_back(time_of(ticks), shape_of(foot, hips, side)).second;
+    shape.knee = std::max(shape.knee, 3 * kStraightest);
+  }
+  return shapes;
 }
 
 void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<const Pelvis> pelvis,
@@ -49,9 +69,11 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
   const auto leaving = [&](float LegShape::* part) { return (first.*part - before.*part) * kTickRate; };
   const auto arriving = [&](float LegShape::* part) { return (after.*part - last.*part) * kTickRate; };
   const Swing& swing = to.swing;
+  const auto path = shapes_along(from, to, side, pelvis);
   Spline ahead, aside;
   ahead.key(0, first.ahead, leaving(&LegShape::ahead));
   for (const LegKey& key : swing.keys) ahead.key(key.at * duration, radians(key.ahead));
+  for (const auto& [time, passed] : path) ahead.key(time, passed.ahead);
   ahead.key(duration, last.ahead, arriving(&LegShape::ahead));
   aside.key(0, first.aside, leaving(&LegShape::aside)).key(duration, last.aside, arriving(&LegShape::aside));
 
@@ -66,13 +88,15 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
   Spline knee;
   knee.key(0, first.knee, bending);
   for (const LegKey& key : swing.keys) knee.key(key.at * duration, radians(key.knee));
-  if (swing.keys.empty()) knee.key(folded, std::max(radians(swing.fold) * fullness, first.knee), 0);
+  for (const auto& [time, passed] : path) knee.key(time, passed.knee);
+  if (swing.keys.empty() && path.empty()) knee.key(folded, std::max(radians(swing.fold) * fullness, first.knee), 0);
   knee.key(duration - kGiving, last.knee - giving * kGiving / 2, 0).key(duration, last.knee, giving);
 
   const auto gentle = [](float rate, float span) { return std::clamp(rate, -radians(60) / span, radians(60) / span); };
   Spline ankle;
-  ankle.key(0, first.ankle, gentle(leaving(&LegShape::ankle), duration / 2))
-      .key(0.55f * duration, -radians(swing.point));
+  ankle.key(0, first.ankle, gentle(leaving(&LegShape::ankle), duration / 2));
+  for (const auto& [time, passed] : path) ankle.key(time, passed.ankle);
+  if (path.empty()) ankle.key(0.55f * duration, -radians(swing.point));
   ankle.key(duration, last.ankle, gentle(arriving(&LegShape::ankle), duration));
 
   for (int tick = from.up + 1; tick < to.down; ++tick) {
@@ -90,22 +114,22 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
                   ankle.at(time) + forward - bend / 2,
                   feet[from.up].toe_bend * (1 - smoothstep(time / 0.13f)) +
                       feet[to.down].toe_bend * (1 - smoothstep((duration - time) / 0.1f))};
-    clear_floor(feet[tick], swing.clearance, u);
+    clear_floor(feet[tick], floor_under(from, to, u), swing.clearance, u);
   }
 }
 
 }  // namespace
 
-Foot planted_foot(const Footfall& footfall, int tick) {
+Foot planted_foot(const Footfall& footfall, const Spline& rock, int tick) {
   const float rocked = std::min(time_of(tick - footfall.down) / footfall.strike.duration, 1.0f);
   const float rising =
       std::min(footfall.push.duration, time_of(footfall.up - footfall.down) - footfall.strike.duration);
   const float risen = std::max(1 - time_of(footfall.up - tick) / rising, 0.0f);
-  const float pitch =
-      radians(footfall.strike.angle * std::pow(1 - rocked, 1.7f) - footfall.push.angle * std::pow(risen, 2.3f));
+  const float pitch = radians(rock.at(time_of(tick)) + footfall.strike.angle * std::pow(1 - rocked, 1.7f) -
+                              footfall.push.angle * std::pow(risen, 2.3f));
   Foot foot{.heading = footfall.heading, .pitch = pitch, .toe_bend = std::max(-pitch, 0.0f)};
   const Vec3 pivot = pitch > 0 ? Vec3(0, 0, -kHeelBack) : Vec3(0, kBallHeight, kBallAhead);
-  foot.ankle = from_ground(footfall.place) + heading_rotation(foot.heading) * pivot +
+  foot.ankle = from_ground(footfall.place, footfall.floor) + heading_rotation(foot.heading) * pivot +
                foot_rotation(foot) * (Vec3(0, kAnkleHeight, 0) - pivot);
   const float tipped = radians(footfall.push.tiptoe) * square(std::max(risen - 0.65f, 0.0f) / 0.35f);
   const Vec3 ball(0, kBallHeight, -kToeLength);
@@ -119,18 +143,18 @@ std::vector<Foot> move_foot(const Score& score, int side, std::span<const Pelvis
   const std::vector<Footfall>& footfalls = score.footfalls(side);
   for (const Footfall& footfall : footfalls)
     for (int tick = std::max(footfall.down, 0); tick <= std::min(footfall.up, score.ticks() - 1); ++tick)
-      feet[tick] = planted_foot(footfall, tick);
+      feet[tick] = planted_foot(footfall, score.channels.sides[side].rock, tick);
   for (std::size_t next = 1; next < footfalls.size(); ++next)
     if (footfalls[next].down > score.first_tick() && footfalls[next - 1].up < score.last_tick())
       swing_foot(footfalls[next - 1], footfalls[next], side, pelvis, feet);
   return feet;
 }
 
-void pose_leg(int side, const Pelvis& pelvis, const Foot& foot, std::span<Transform> pose) {
+void pose_leg(int side, const Pelvis& pelvis, const Foot& foot, float knee_out, std::span<Transform> pose) {
   const Vec3 leg = foot.ankle - pelvis.socket(side), up = -leg.normalized();
   // The knee points between where the foot and the body do.
   const Vec3 left = heading_rotation(std::lerp(pelvis.heading, foot.heading, 0.65f)) * Vec3::UnitX();
-  const Vec3 hinge = (left - left.dot(up) * up).normalized();
+  const Vec3 hinge = rotation_about(up, outwards(side) * knee_out) * (left - left.dot(up) * up).normalized();
   Mat3 axes;
   axes << hinge, up, hinge.cross(up);
   const float knee = knee_bend(leg.norm());

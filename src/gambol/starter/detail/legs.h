@@ -27,12 +27,13 @@ struct Pelvis {
 };
 
 /// A foot on the ground rocks about its heel, lies flat, rises about its ball and tips over its toes.
-[[nodiscard]] Foot planted_foot(const Footfall& footfall, int tick);
+/// `rock` is the keyed part of that.
+[[nodiscard]] Foot planted_foot(const Footfall& footfall, const Spline& rock, int tick);
 
 /// One foot on every tick.
 [[nodiscard]] std::vector<Foot> move_foot(const Score& score, int side, std::span<const Pelvis> pelvis);
 
 /// Sets a leg's local rotations.
-void pose_leg(int side, const Pelvis& pelvis, const Foot& foot, std::span<Transform> pose);
+void pose_leg(int side, const Pelvis& pelvis, const Foot& foot, float knee_out, std::span<Transform> pose);
 
 }  // namespace gambol::detail

@@ -3,6 +3,11 @@
 #include <functional>
 
 #include "gambol/starter/detail/actions.h"
+#include "gambol/starter/detail/cheering.h"
+#include "gambol/starter/detail/climbing.h"
+#include "gambol/starter/detail/fighting.h"
+#include "gambol/starter/detail/lying.h"
+#include "gambol/starter/detail/sitting.h"
 
 namespace gambol::detail {
 namespace {
@@ -14,6 +19,10 @@ constexpr float kBrisk = 1.75f;
 constexpr float kJog = 2.7f;
 constexpr float kRun = 3.8f;
 constexpr float kStand = 0;
+
+constexpr float kJoin = 1;  // Seconds of a posture that clips share.
+/// Of sitting or lying, where a clip has some for a join. A shorter label would be taken for an action.
+constexpr float kLasting = 3.2f;
 
 /// People break into a run at about 2 m/s.
 Gait gait_at(float speed) { return speed <= kBrisk ? walking(speed) : running(speed); }
@@ -48,6 +57,22 @@ class Repertoire {
     add(std::move(name), from, to, [&](Score& score) { travel(score, strides, side); }, side);
   }
 
+  /// A clip that `write` scores from end to end, starting in `gait`.
+  void add_whole(std::string name, const std::function<void(Score&)>& write, const Gait& gait = {}) {
+    Score score(gait);
+    write(score);
+    pieces.push_back({std::move(name), std::move(score.finish())});
+  }
+
+  /// A clip that does something from and to standing, with no more standing than a join needs.
+  void add_standing(std::string name, const std::function<void(Score&)>& middle) {
+    add_whole(std::move(name), [&](Score& score) {
+      breathe(score, kJoin);
+      middle(score);
+      breathe(score, kJoin);
+    });
+  }
+
   /// NAME_left and NAME_right, each with the angle after it if `angled`.
   void add_turns(const std::string& name, float from, float to, const std::vector<Stride>& strides,
                  bool angled = true) {
@@ -70,6 +95,60 @@ class Repertoire {
 };
 
 std::vector<Stride> repeated(std::size_t count, Stride stride) { return std::vector<Stride>(count, stride); }
+
+void add_climbing(Repertoire& all) {
+  for (const bool up : {true, false}) {
+    const std::string name = up ? "stairs_up" : "stairs_down";
+    const Gait stair = on_stairs(up), walk = walking(kWalk);
+    all.add_whole(name, [&](Score& score) { score.steps(6, stair); }, stair);
+    all.add_whole(name + "_start", [&](Score& score) { enter_stairs(score.steps(3, walk), up).steps(4, stair); }, walk);
+    all.add_whole(name + "_stop", [&](Score& score) { leave_stairs(score.steps(3, stair), up).steps(4, walk); }, stair);
+  }
+  all.add_standing("step_up", step_up);
+  all.add_standing("jump_up", jump_up);
+  all.add_standing("hop_down", [](Score& score) { jump_down(score, 0.5f); });
+  all.add_standing("jump_down", [](Score& score) { jump_down(score, 1); });
+}
+
+void add_fighting(Repertoire& all) {
+  all.add_standing("kick", kick);
+  all.add_standing("strike", strike);
+  all.add_standing("dodge", dodge);
+  all.add("walk_dodge", kWalk, kRun, [](Score& score) { travel(duck_and_flee(score), {{3}, {3.3f}, {3.6f}}); });
+  all.add_whole("fall", [](Score& score) {
+    breathe(score, kJoin);
+    lie(fall(score), kLasting);
+  });
+  all.add_whole("get_up", [](Score& score) { breathe(get_up(lie(fall(score).begin(), kLasting)), kJoin); });
+  all.pieces.push_back({"lie_down", all.pieces.back().score, true});
+  all.add_whole("lie", [](Score& score) { lie(fall(score).begin(), 4); });
+}
+
+void add_stadium(Repertoire& all) {
+  all.add_whole("sit_down", [](Score& score) {
+    breathe(score, kJoin);
+    sit(sit_down(score), kLasting);
+  });
+  all.add_whole("stand_up", [](Score& score) { breathe(stand_up(sit(sit_down(score).begin(), kLasting)), kJoin); });
+  for (const auto& [name, fidget] : {std::pair("sit", &look_about),
+                                     {"sit_forward", &lean_on_knees},
+                                     {"sit_back", &fold_arms},
+                                     {"sit_restless", &jiggle}})
+    all.add_whole(name, [fidget = fidget](Score& score) {
+      const float start = sit_down(score).begin().now();
+      rest_seated(score, kJoin);
+      fidget(score);
+      rest_seated(score, kJoin).label("sit", start, score.now());
+    });
+  all.add_whole("sit_ola", [](Score& score) { sit(ola_from_seat(sit(sit_down(score).begin(), kLasting)), kLasting); });
+  all.add_standing("ola", ola);
+  all.add_standing("cheer", cheer_with_both_arms);
+  all.add_standing("cheer_fist", cheer_with_fist);
+  all.add_standing("cheer_sway", cheer_swaying);
+  all.add_standing("clap", [](Score& score) { clap(score, {.frames = 10, .height = 0.03f, .opening = 0.085f}); });
+  all.add_standing("clap_slow", [](Score& score) { clap(score, {.frames = 14, .height = -0.06f, .opening = 0.12f}); });
+  all.add_standing("clap_high", [](Score& score) { clap(score, {.frames = 12, .height = 0.55f, .opening = 0.13f}); });
+}
 
 }  // namespace
 
@@ -116,6 +195,10 @@ std::vector<Piece> repertoire() {
   all.add("jump", kStand, kStand, jump);
   all.add("walk_leap", kWalk, kWalk, [](Score& score) { leap_from_walk(score, kWalk); });
   all.add("run_leap", kRun, kRun, [](Score& score) { leap_from_run(score, kRun); });
+  all.add("run_hurdle", kRun, kRun, [](Score& score) { hurdle(score, kRun); });
+  add_climbing(all);
+  add_fighting(all);
+  add_stadium(all);
   return std::move(all.pieces);
 }
 

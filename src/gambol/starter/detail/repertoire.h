@@ -10,6 +10,7 @@ namespace gambol::detail {
 struct Piece {
   std::string name;
   Score score;
+  bool backwards = false;  ///< It is played from its end.
 };
 
 /// The finished score of every clip in the starter library.

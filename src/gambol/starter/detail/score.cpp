@@ -6,7 +6,6 @@ namespace {
 constexpr float kUnseenSeconds = 1;  // Of standing, at either end.
 constexpr int kForEver = 1 << 20;
 constexpr float kFirstSwing = 0.43f;  // From standing.
-constexpr float kElbowLag = 0.07f;
 
 /// Strikes fall on frames, so that a gait has the very same poses in every clip.
 int whole_frames(float seconds) {
@@ -30,15 +29,22 @@ Score::Score(const Gait& gait, int side) : side_(side) {
 
 void Score::plant(int side, const Gait& gait) {
   const Vec2 aside = turned({outwards(side) * gait.width / 2, 0}, radians(heading_));
-  footfalls_[side].push_back(
-      {place_ + aside, radians(heading_ + outwards(side) * gait.toe_out), now_, kForEver, gait.swing, gait.strike, {}});
+  footfalls_[side].push_back({place_ + aside,
+                              floor_,
+                              radians(heading_ + outwards(side) * gait.toe_out),
+                              now_,
+                              kForEver,
+                              gait.swing,
+                              gait.strike,
+                              {}});
 }
 
 Score& Score::step(const Gait& gait, float turn, float bearing) {
   footfalls_[side_].back().up = now_ + (standing_ ? 0 : tick_of(gait_.overlap));
   footfalls_[1 - side_].back().push = gait.push;
-  now_ += whole_frames(standing_ ? std::min(gait.period, kFirstSwing) : gait.period);
+  now_ += whole_frames(standing_ && gait.swing.path.empty() ? std::min(gait.period, kFirstSwing) : gait.period);
   place_ += gait.length * direction_of(radians(heading_ + turn / 2 + bearing));
+  floor_ += gait.rise;
   heading_ += turn;
   plant(side_, gait);
   key_step(gait, turn);
@@ -51,7 +57,8 @@ Score& Score::step(const Gait& gait, float turn, float bearing) {
 void Score::key_step(const Gait& gait, float turn) {
   const float strike = now(), lift = strike + gait.overlap, out = outwards(side_);
   Spline& pushing = channels.sides[1 - side_].knee;
-  if (gait.overlap > 0) pushing.key(strike - 0.38f * gait.period, gait.passing_knee).key(strike, gait.passing_knee + 4);
+  if (gait.overlap > 0)
+    pushing.key(strike - 0.38f * gait.period, gait.passing_knee).key(strike, gait.passing_knee + gait.yielding);
   pushing.key(lift, gait.push.knee);
   channels.sides[side_].knee.key(strike, gait.strike.knee).key(strike + gait.strike.loading, gait.strike.loaded_knee);
 
@@ -62,7 +69,7 @@ void Score::key_step(const Gait& gait, float turn) {
   channels.hip_roll.key(strike + gait.strike.loading, out * gait.hip_drop);
   channels.chest_turn.key(apart + 0.02f, out * gait.chest_turn);
   channels.lean.key(strike, gait.lean);
-  channels.gaze_down.key(strike, 3);
+  channels.gaze_down.key(strike, gait.gaze_down);
   for (Spline* still : {&channels.gaze_turn, &channels.breath, &channels.shift_left, &channels.shift_ahead})
     still->key(strike, 0);
   // Forearms that were carried high take a step longer to come down.
@@ -85,12 +92,50 @@ Score& Score::steps(int count, const Gait& gait, float turn_each) {
 Score& Score::spring(const Gait& gait) {
   now_ += whole_frames(gait.period);
   place_ += gait.length * direction_of(radians(heading_));
+  floor_ += gait.rise;
   for (const int side : {kLeft, kRight}) {
     footfalls_[side].back().up = now_ + tick_of(gait.overlap);
     footfalls_[side].back().push = gait.push;
     plant(side, gait);
   }
   return *this;
+}
+
+Score& Score::shift_foot(int side, float up, float down, const Vec2& to, const Gait& gait) {
+  footfalls_[side].back().up = tick_of(up);
+  footfalls_[side].back().push = gait.push;
+  plant(side, gait);
+  footfalls_[side].back().place = on_ground(spot({outwards(side) * to.x(), 0, to.y()}));
+  footfalls_[side].back().down = tick_of(down);
+  return *this;
+}
+
+Score& Score::advance(float metres) {
+  place_ += metres * direction_of(radians(heading_));
+  return *this;
+}
+
+Score& Score::carry_hips(float time) {
+  carried_.emplace_back(tick_of(time), kForEver);
+  return key_standing_hips(time);
+}
+
+Score& Score::key_hips(float time, const Vec3& offset) {
+  channels.hips.key(time, spot(offset));
+  return *this;
+}
+
+Score& Score::free_hips(float time) {
+  carried_.back().second = tick_of(time);
+  return key_standing_hips(time);
+}
+
+Score& Score::key_standing_hips(float time) {
+  const Gait still;
+  const Vec3 socket = hip_socket(kLeft);
+  const float leg = std::sqrt(square(leg_span(radians(still.passing_knee))) - square(kStandingBalance) -
+                              square(still.width / 2 - socket.x()));
+  return key_hips(time, {0, kAnkleHeight + leg - socket.y(), kStandingBalance});
 }
 
 Score& Score::wait(float seconds) {
@@ -107,15 +152,15 @@ Score& Score::stand(float seconds) {
 Score& Score::key_neutral(float time) {
   const Gait still;
   channels.heading.key(time, heading_);
-  for (Spline* level :
-       {&channels.hip_turn, &channels.hip_roll, &channels.chest_turn, &channels.lean, &channels.gaze_turn,
-        &channels.gaze_down, &channels.breath, &channels.shift_left, &channels.shift_ahead})
+  for (Spline* level : {&channels.hip_roll, &channels.breath, &channels.shift_left, &channels.shift_ahead})
     level->key(time, 0);
   for (Channels::Side& side : channels.sides) {
     side.knee.key(time, still.passing_knee);
-    side.arm_twist.key(time, still.arm_twist.mean);
+    side.knee_out.key(time, 0);
+    side.rock.key(time, 0);
   }
-  return key_arms(time, still.arm.mean, still.elbow.mean, still.arm_spread);
+  channels.key_trunk(time, {}).key_gaze(time, 0, 0).key_arms(time, {});
+  return *this;
 }
 
 Score& Score::key_arms(float time, float arm, float elbow, float spread) {
@@ -127,10 +172,38 @@ Score& Score::key_arms(float time, float arm, float elbow, float spread) {
   return *this;
 }
 
+Score& Score::label(std::string name, float from, float to, std::optional<float> peak) {
+  const auto shown = [&](float time) { return std::round((time - time_of(first_)) * kFrameRate) / double{kFrameRate}; };
+  labels_.push_back({std::move(name), shown(from), shown(to), peak ? std::optional(shown(*peak)) : std::nullopt});
+  return *this;
+}
+
+Score& Score::begin() {
+  first_ = now_;
+  labels_.clear();
+  return *this;
+}
+
 Score& Score::finish() {
   last_ = now_;
   if (!standing_) steps(unseen_steps(gait_), Gait(gait_)).step(walking(0));
-  return stand(kUnseenSeconds);
+  return carries_hips(now_) ? wait(kUnseenSeconds) : stand(kUnseenSeconds);
+}
+
+Vec3 Score::spot(const Vec3& offset) const {
+  return from_ground(place_, floor_) + heading_rotation(radians(heading_)) * offset;
+}
+
+bool Score::carries_hips(int tick) const {
+  return std::ranges::any_of(carried_, [&](const auto& span) { return tick >= span.first && tick <= span.second; });
+}
+
+float Score::lowest_floor() const {
+  float lowest = INFINITY;
+  for (const std::vector<Footfall>& foot : footfalls_)
+    for (const Footfall& footfall : foot)
+      if (footfall.up >= first_ && footfall.down <= last_) lowest = std::min(lowest, footfall.floor);
+  return lowest;
 }
 
 }  // namespace gambol::detail

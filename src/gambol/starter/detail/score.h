@@ -3,9 +3,10 @@
 #include <array>
 #include <vector>
 
+#include "gambol/rig/clip.h"
+#include "gambol/starter/detail/channels.h"
 #include "gambol/starter/detail/figure.h"
 #include "gambol/starter/detail/gait.h"
-#include "gambol/starter/detail/spline.h"
 
 namespace gambol::detail {
 
@@ -15,37 +16,19 @@ inline constexpr int kTickRate = 60;
 inline int tick_of(float time) { return static_cast<int>(std::lround(time * kTickRate)); }
 inline float time_of(int tick) { return static_cast<float>(tick) / kTickRate; }
 
+/// How far ahead of the ankles the hips are in the neutral stance.
+inline constexpr float kStandingBalance = 0.045f;
+
 /// A foot's stay on one spot.
 struct Footfall {
   Vec2 place;     ///< Under the ankle while the foot is flat.
+  float floor;    ///< The height of what it stands on.
   float heading;  ///< Radians.
   int down;       ///< Its first and last tick.
   int up;
   Swing swing;  ///< What brought it here.
   Strike strike;
   Push push;
-};
-
-/// The keyed part of a performance, in degrees and metres. Turns are to the left and from the heading.
-struct Channels {
-  Spline heading;
-  Spline hip_turn;
-  Spline hip_roll;  ///< Left side up.
-  Spline chest_turn;
-  Spline lean;  ///< Of the trunk, forwards.
-  Spline gaze_turn;
-  Spline gaze_down;
-  Spline breath;      ///< 0 to 1.
-  Spline shift_left;  ///< Of the hips, from where they balance over the feet.
-  Spline shift_ahead;
-  struct Side {
-    Spline knee;  ///< Wished for while the leg bears weight. It sets the height of the hips.
-    Spline arm;
-    Spline elbow;
-    Spline arm_twist;
-    Spline arm_spread;
-  };
-  std::array<Side, 2> sides;
 };
 
 /// A plan of footfalls and keys, written from start to end, which `perform` turns into motion.
@@ -61,6 +44,17 @@ class Score {
   Score& steps(int count, const Gait& gait, float turn_each = 0);
   /// From standing, both feet push, and strike `gait.period` later after a flight of -`gait.overlap`. Keys nothing.
   Score& spring(const Gait& gait);
+  /// Moves one foot, between two times, to a spot `to` = (outwards, ahead) of the score's place. Keys nothing.
+  Score& shift_foot(int side, float up, float down, const Vec2& to, const Gait& gait);
+  /// Moves the score's place, where the next stance will be, without moving a foot.
+  Score& advance(float metres);
+  /// From the neutral stance on, the hips follow `key_hips` and not the feet: a seat, the floor or a blow has them.
+  Score& carry_hips(float time);
+  /// `offset` is from the score's place.
+  Score& key_hips(float time, const Vec3& offset);
+  Score& key_standing_hips(float time);
+  /// The hips reach the neutral stance, and balance over the feet again.
+  Score& free_hips(float time);
   /// Lets time pass with both feet where they are. Keys nothing.
   Score& wait(float seconds);
   /// Settles into the neutral stance and keeps it.
@@ -69,6 +63,10 @@ class Score {
   Score& key_neutral(float time);
   /// Keys both arms alike.
   Score& key_arms(float time, float arm, float elbow, float spread);
+  /// A label without a peak is lasting.
+  Score& label(std::string name, float from, float to, std::optional<float> peak = {});
+  /// Starts the clip here. What came before goes unseen, with its labels.
+  Score& begin();
   /// Ends the clip here. The last gait goes on unseen, because the body anticipates its next steps.
   Score& finish();
 
@@ -80,6 +78,13 @@ class Score {
   /// With those before the first and after the last.
   [[nodiscard]] int ticks() const { return now_ + 1; }
   [[nodiscard]] const std::vector<Footfall>& footfalls(int side) const { return footfalls_[side]; }
+  /// On the clip's time line.
+  [[nodiscard]] const std::vector<Label>& labels() const { return labels_; }
+  /// A point that is `offset` from the score's place, which lies on the floor between the feet.
+  [[nodiscard]] Vec3 spot(const Vec3& offset) const;
+  [[nodiscard]] bool carries_hips(int tick) const;
+  /// Of those that the clip shows a foot on.
+  [[nodiscard]] float lowest_floor() const;
 
   Channels channels;
 
@@ -88,10 +93,13 @@ class Score {
   void key_step(const Gait& gait, float turn);
 
   std::array<std::vector<Footfall>, 2> footfalls_;
+  std::vector<std::pair<int, int>> carried_;  ///< First and last ticks.
+  std::vector<Label> labels_;
   Gait gait_;  ///< Of the last step.
   bool standing_ = true;
   Vec2 place_ = Vec2::Zero();  ///< On the line between the feet.
-  float heading_ = 0;          ///< Degrees.
+  float floor_ = 0;
+  float heading_ = 0;  ///< Degrees.
   int side_;
   int now_ = 0;
   int first_ = 0;
