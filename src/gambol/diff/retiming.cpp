@@ -1,5 +1,6 @@
 #include "gambol/diff/retiming.h"
 
+#include "gambol/diff/detail/compare_clip.h"
 #include "gambol/diff/detail/key_walk.h"
 #include "gambol/diff/detail/witnesses.h"
 
@@ -222,13 +223,18 @@ class Search {
 
 }  // namespace
 
+std::optional<Alignment> detail::find_retiming(const MotionPair& motions, const Pairing& joints,
+                                               const Tolerances& tolerances, const Monitor& monitor) {
+  std::vector<Witness> witnesses = call_witnesses(motions.before, motions.after, joints, tolerances);
+  if (witnesses.empty()) return std::nullopt;
+  return Search(std::move(witnesses), *motions.clip_before, *motions.clip_after, tolerances.seconds).run(monitor);
+}
+
 std::optional<Alignment> find_retiming(const Character& before, const Clip& clip_before, const Character& after,
                                        const Clip& clip_after, const Pairing& joints, const Tolerances& tolerances,
                                        const Monitor& monitor) {
-  std::vector<Witness> witnesses =
-      detail::call_witnesses(joint_motions(before, clip_before), joint_motions(after, clip_after), joints, tolerances);
-  if (witnesses.empty()) return std::nullopt;
-  return Search(std::move(witnesses), clip_before, clip_after, tolerances.seconds).run(monitor);
+  const detail::Counterpart counterpart(before, after, joints);
+  return detail::find_retiming(counterpart.motions(clip_before, clip_after), joints, tolerances, monitor);
 }
 
 }  // namespace gambol

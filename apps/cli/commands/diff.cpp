@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "cli/console.h"
+#include "cli/input.h"
+#include "gambol/diff/account.h"
+
+namespace gambol::cli {
+namespace {
+
+struct Arguments {
+  std::string before;
+  std::string after;
+  std::string file;
+  InputFlags flags;
+  std::optional<double> millimetres, degrees, scale, weight;
+  bool frame_by_frame = false;
+  bool everything = false;
+  bool json = false;
+};
+
+CompareOptions options_of(const Arguments& arguments) {
+  CompareOptions options{.retiming = !arguments.frame_by_frame, .clip = arguments.flags.clip};
+  Tolerances& limits = options.tolerances;
+  limits.millimetres = static_cast<float>(arguments.millimetres.value_or(limits.millimetres));
+  limits.degrees = static_cast<float>(arguments.degrees.value_or(limits.degrees));
+  limits.scale = static_cast<float>(arguments.scale.value_or(limits.scale));
+  limits.weight = static_cast<float>(arguments.weight.value_or(limits.weight));
+  return options;
+}
+
+Comparison compare_arguments(const Arguments& arguments) {
+  return compare_files(arguments.before, arguments.after, options_of(arguments), arguments.flags.options(), console());
+}
+
+int run(const Arguments& arguments) {
+  const Comparison comparison = compare_arguments(arguments);
+  if (arguments.json) {
+    fmt::print("{}\n", comparison_json(comparison));
+  } else {
+    const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+    fmt::print("{}", account(comparison, {.everything = arguments.everything, .colour = colour}));
+  }
+  return comparison.equivalent() ? kDone : kCheckFailed;
+}
+
+void define(Command& command) {
+  auto& arguments = command.arguments<Arguments>();
+  command.required("A", arguments.before, "The earlier file, or a git revision")
+      .option("B", arguments.after, "The later file or revision")
+      .option("FILE", arguments.file, "After revisions and --, the file whose history is read")
+      .option("--millimetres,--mm", arguments.millimetres, "Ignore moves up to this; 0.1 unless given")
+      .option("--degrees", arguments.degrees, "Ignore turns up to this; 0.05 unless given")
+      .option("--scale", arguments.scale, "Ignore changes of scale up to this share; 0.001 unless given")
+      .option("--weight", arguments.weight, "Ignore changes of morph and skin weights up to this; 0.001 unless given")
+      .flag("--frame-by-frame", arguments.frame_by_frame, "Do not look for shifts and retimes")
+      .flag("--all", arguments.everything, "List every joint and span, not only the largest")
+      .flag("--json", arguments.json, "Print one JSON object");
+  arguments.flags.add_to(command);
+  command.on_run([&arguments] { return run(arguments); });
+}
+
+const Registration registration("diff", "Say what changed between two files, or two git revisions of one", define);
+
+}  // namespace
+}  // namespace gambol::cli
