@@ -1,7 +1,7 @@
 find_package(Boost 1.74 REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 gambol_module(puppet PUBLIC gambol::rig gambol::draw
-              PRIVATE gambol::io gambol::tasks $<BUILD_INTERFACE:Boost::headers> nlohmann_json::nlohmann_json)
+              PRIVATE gambol::edit gambol::io gambol::tasks $<BUILD_INTERFACE:Boost::headers> nlohmann_json::nlohmann_json)
 
 # OpenCV's own package file comes only with all of its modules, and imgcodecs alone loads 140 libraries.
 find_path(GAMBOL_OPENCV_HEADERS opencv2/photo.hpp PATH_SUFFIXES opencv4 REQUIRED)

@@ -1,0 +1,88 @@
+#include "gambol/puppet/take.h"
+
+#include <fmt/core.h>
+
+namespace gambol::puppet {
+namespace {
+
+constexpr double kEaseSeconds = 0.25;
+constexpr double kLongestSeconds = 24 * 3600;
+/// A finger that sends nothing for longer than this was at rest, and not on its way to where it is next seen.
+constexpr double kPauseSeconds = 0.15;
+constexpr double kTouchSeconds = 1.0 / 60;
+
+}  // namespace
+
+double Take::duration() const {
+  double last = 0;
+  for (const Layer& layer : layers)
+    for (const Gesture& gesture : layer.gestures) last = std::max(last, layer.muted ? 0 : gesture.path.end());
+  return last;
+}
+
+std::optional<Vec2> Take::at(int handle, double time) const {
+  std::optional<Vec2> held;
+  double moves_until = 0;
+  for (const Layer& layer : layers)
+    for (const auto& [moved, path] : layer.gestures) {
+      if (layer.muted || moved != handle || path.empty() || time < path.start()) continue;
+      const Vec2 here = path.at(time);
+      if (!held || moves_until <= path.end() || time <= path.end() || path.after() >= Extrapolation::Repeat)
+        held = here;
+      else
+        held = here + (*held - here) * smoothstep(static_cast<float>((time - path.end()) / kEaseSeconds));
+      moves_until = std::max(moves_until, path.after() >= Extrapolation::Repeat ? kLongestSeconds : path.end());
+    }
+  return held;
+}
+
+void validate(const Take& take, int handles) {
+  for (const Layer& layer : take.layers)
+    for (const auto& [handle, path] : layer.gestures) {
+      const auto fail = [&](const std::string& cause, const char* remedy) {
+        throw Error(fmt::format(R"(layer "{}" of take "{}" {})", layer.name, take.name, cause), remedy);
+      };
+      if (handle < kPlace || handle >= handles)
+        fail(fmt::format("moves handle {} of {}", handle, handles), "record it again with this rig");
+      if (path.empty()) fail("has a gesture with no keys", "remove it");
+      if (path.start() < 0 || path.end() > kLongestSeconds)
+        fail(fmt::format("has keys from {} to {} s", path.start(), path.end()), "keep them between 0 and a day");
+    }
+}
+
+void Recorder::move(int handle, double time, const Vec2& position) {
+  if (!std::isfinite(time) || !position.allFinite())
+    throw Error("a drag has a time or position that is not a usable number", "give seconds and pixels");
+  time = std::max(time, 0.0);
+  const auto drag = std::ranges::find(drags_, handle, &Drag::handle);
+  if (drag == drags_.end()) {
+    drags_.push_back({handle, {time}, {position}});
+    return;
+  }
+  auto& [_, times, positions] = *drag;
+  if (time <= times.back()) {
+    positions.back() = position;
+    return;
+  }
+  if (time - times.back() > kPauseSeconds && position != positions.back()) {
+    times.push_back(time - kTouchSeconds);
+    positions.push_back(Vec2(positions.back()));
+  }
+  times.push_back(time);
+  positions.push_back(position);
+}
+
+void Recorder::release(int handle, double time) {
+  const auto drag = std::ranges::find(drags_, handle, &Drag::handle);
+  if (drag == drags_.end()) return;
+  move(handle, time, Vec2(drag->positions.back()));
+  done_.push_back({handle, Curve<Vec2>(KeyTimes(std::move(drag->times)), std::move(drag->positions))});
+  drags_.erase(drag);
+}
+
+Layer Recorder::finish(std::string name, double time) {
+  while (!drags_.empty()) release(drags_.front().handle, time);
+  return {.name = std::move(name), .gestures = std::exchange(done_, {})};
+}
+
+}  // namespace gambol::puppet
