@@ -55,7 +55,7 @@ void report(benchmark::State& state, const Prepared& ready, const std::vector<Ag
 void time_solves(benchmark::State& state, int frames, const std::vector<Agent>& agents, const SolveOptions& options) {
   const Prepared& ready = prepared(frames);
   std::vector<AgentTake> takes;
-  for ([[maybe_unused]] auto iteration : state) takes = ready.solver.solve(agents, options).agents;
+  for ([[maybe_unused]] auto iteration : state) takes = ready.solver.solve(agents, options);
   report(state, ready, takes);
 }
 
@@ -71,7 +71,7 @@ void search(benchmark::State& state, const SolveOptions& options) {
   for ([[maybe_unused]] auto iteration : state)
     for (const detail::Route& route : routes)
       benchmark::DoNotOptimize(detail::search(tables, route, detail::Timetable(route, tables, {}), options, 1, {}));
-  std::vector<AgentTake> takes = ready.solver.solve(agents, options).agents;
+  std::vector<AgentTake> takes = ready.solver.solve(agents, options);
   report(state, ready, takes);
 }
 BENCHMARK_CAPTURE(search, baseline, {.search = SearchMethod::Exact})->Unit(benchmark::kMillisecond);

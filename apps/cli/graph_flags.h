@@ -22,17 +22,20 @@ struct GraphFlags {
         .flag("--no-cache", no_cache, "Neither read nor write the cache");
   }
 
-  [[nodiscard]] MotionGraph build(Shot shot, const Monitor& monitor) const {
+  void apply_to(Shot& shot) const {
     const LoadOptions given = input.options();
-    for (ClipEntry& entry : shot.library.clips) {
-      if (given.unit) entry.load.unit = given.unit;
-      if (given.up) entry.load.up = given.up;
-      if (!input.clip.empty()) entry.clip = input.clip;
+    for (ShotLibrary& library : shot.libraries) {
+      for (ClipEntry& entry : library.spec.clips) {
+        if (given.unit) entry.load.unit = given.unit;
+        if (given.up) entry.load.up = given.up;
+        if (!input.clip.empty()) entry.clip = input.clip;
+      }
+      if (density) library.density = static_cast<float>(*density);
+      if (no_mirror) library.spec.options.mirror = false;
     }
-    if (density) shot.density = static_cast<float>(*density);
-    if (no_mirror) shot.library.options.mirror = false;
-    return build_graph(shot, no_cache ? std::filesystem::path() : cache, monitor);
   }
+
+  [[nodiscard]] std::filesystem::path cache_folder() const { return no_cache ? std::filesystem::path() : cache; }
 };
 
 }  // namespace gambol::cli

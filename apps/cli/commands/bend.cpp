@@ -1,4 +1,5 @@
 #include "gambol/shot/bend.h"
+#include "gambol/shot/shot.h"
 
 #include "cli/console.h"
 #include "cli/input.h"

@@ -21,8 +21,18 @@ struct Arguments {
 Shot shot_of(const std::vector<std::filesystem::path>& inputs) {
   if (inputs.size() == 1 && equal_ignoring_case(inputs[0].extension().string(), ".json")) return read_shot(inputs[0]);
   Shot shot;
-  for (const auto& input : inputs) shot.library.clips.push_back({.files = input});
+  for (const auto& input : inputs) shot.libraries[0].spec.clips.push_back({.files = input});
   return shot;
+}
+
+MotionGraph graph_of(const Arguments& arguments) {
+  Shot shot = shot_of(arguments.inputs);
+  arguments.flags.apply_to(shot);
+  try {
+    return build_graph(shot.libraries[0], arguments.flags.cache_folder(), console());
+  } catch (const Error& error) {
+    throw error.within({shot.file});
+  }
 }
 
 Json describe(const MotionGraph& graph) {
@@ -74,7 +84,7 @@ void print(const MotionGraph& graph) {
 int run(const Arguments& arguments) {
   if (!arguments.map.empty() && !equal_ignoring_case(arguments.map.extension().string(), ".png"))
     throw Error({arguments.map}, "the map is a PNG picture", "end its name with .png");
-  const MotionGraph graph = arguments.flags.build(shot_of(arguments.inputs), console());
+  const MotionGraph graph = graph_of(arguments);
   if (!arguments.map.empty()) save_png(draw_transition_map(graph), arguments.map);
   arguments.json ? print_json(describe(graph)) : print(graph);
   return kDone;

@@ -1,6 +1,7 @@
 #include "gambol/edit/deformer.h"
 
 #include <Eigen/SparseCholesky>
+#include <functional>
 
 #include "gambol/edit/detail/offset_curve.h"
 #include "gambol/edit/detail/signal.h"
@@ -15,6 +16,7 @@ constexpr double kShortestStep = 1e-3;
 constexpr double kPinWeight = 30;  // A pin gives by a centimetre or so; the rest is slid out at the end.
 constexpr double kAlongLineWeight = 1e-3;
 constexpr double kHeadingWeight = 1e3;
+constexpr double kTieWeight = 100;
 constexpr double kDamping = 1e-6;
 constexpr double kSlideFade = 45;  // Frames.
 
@@ -23,14 +25,59 @@ Point rotated(const Point& vector, double angle) {
   return {c * vector.x() + s * vector.y(), c * vector.y() - s * vector.x()};
 }
 
-/// Newton's method on the Lagrangian. The unknowns are each frame's turn and stretch, each anchor's give, and the force
+/// Newton's method on the Lagrangian of one or more paths.
+struct System {
+  Eigen::VectorXd x, gradient;
+  std::vector<Eigen::Triplet<double>> entries;
+  std::vector<int> frame_slots;  ///< Of every path.
+
+  void add(int row, int column, double value) {
+    entries.emplace_back(std::min(row, column), std::max(row, column), value);
+  }
+
+  /// `linearise` adds to the entries and the gradient at `x`.
+  void solve(const std::function<void()>& linearise) {
+    constexpr int kMostRounds = 30;
+    Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Eigen::NaturalOrdering<int>> solver;
+    Eigen::SparseMatrix<double> matrix(x.size(), x.size());
+    for (int round = 0; round < kMostRounds; ++round) {
+      entries.clear();
+      gradient = Eigen::VectorXd::Zero(x.size());
+      linearise();
+      matrix.setFromTriplets(entries.begin(), entries.end());
+      if (round == 0) solver.analyzePattern(matrix);
+      solver.factorize(matrix);
+      const Eigen::VectorXd change = solver.solve(-gradient);
+      if (solver.info() != Eigen::Success || !change.allFinite()) return;
+      double largest = 0;
+      for (const int slot : frame_slots)
+        largest = std::max({largest, std::abs(change[slot]), std::abs(change[slot + 1])});
+      x += change * std::min(1.0, 0.4 / std::max(largest, 1e-9));
+      if (largest < 5e-4) return;
+    }
+  }
+};
+
+/// One path's part of a system. The unknowns are each frame's turn and stretch, each anchor's give, and the force
 /// that makes the steps between two anchors add up. Numbered along the path, they factor with next to no fill.
 class Deformer {
  public:
-  Deformer(const RootPath& path, std::span<const PlaceAnchor> places, std::span<const HeadingAnchor> headings,
-           std::span<const float> stiffness)
-      : path_(path), places_(places), headings_(headings), count_(static_cast<int>(path.size())) {
-    int next = 0;
+  Deformer(System& system, const RootPath& path, std::span<const PlaceAnchor> places,
+           std::span<const HeadingAnchor> headings, std::span<const float> stiffness)
+      : path_(path),
+        places_(places),
+        headings_(headings),
+        count_(static_cast<int>(path.size())),
+        system_(system),
+        x_(system.x),
+        gradient_(system.gradient) {
+    const auto beyond = [&](const HeadingAnchor& held) { return held.frame < 0 || held.frame >= count_; };
+    if (path.empty() || (!stiffness.empty() && stiffness.size() != path.size()) ||
+        std::ranges::any_of(headings, beyond))
+      throw Error("the stiffness or a heading anchor does not fit the path",
+                  "give a path with frames, and keep within them");
+    const int first = static_cast<int>(x_.size());
+    int next = first;
     for (int frame = 0, anchor = 0; frame < count_; ++frame) {
       steps_.emplace_back((path[frame].position - path[std::max(frame - 1, 0)].position).cast<double>());
       lengths_.push_back(std::max(steps_.back().norm(), kShortestStep));
@@ -45,27 +92,35 @@ class Deformer {
     }
     if (anchor_slots_.size() != places.size())
       throw Error("the place anchors are out of order or beyond the path", "sort them by frame, one to a frame");
-    x_ = Eigen::VectorXd::Zero(next);
+    x_.conservativeResize(next);
+    x_.tail(next - first).setZero();
+    system.frame_slots.insert(system.frame_slots.end(), frame_slots_.begin(), frame_slots_.end());
     guess_turns();
   }
 
-  void solve() {
-    constexpr int kMostRounds = 30;
-    Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Eigen::NaturalOrdering<int>> solver;
-    Eigen::SparseMatrix<double> matrix(x_.size(), x_.size());
-    for (int round = 0; round < kMostRounds; ++round) {
-      linearise();
-      matrix.setFromTriplets(entries_.begin(), entries_.end());
-      if (round == 0) solver.analyzePattern(matrix);
-      solver.factorize(matrix);
-      const Eigen::VectorXd change = solver.solve(-gradient_);
-      if (solver.info() != Eigen::Success || !change.allFinite()) return;
-      double largest = 0;
-      for (const int slot : frame_slots_)
-        largest = std::max({largest, std::abs(change[slot]), std::abs(change[slot + 1])});
-      x_ += change * std::min(1.0, 0.4 / std::max(largest, 1e-9));
-      if (largest < 5e-4) return;
+  void linearise() {
+    for (int frame = 0; frame < count_; ++frame) {
+      const int slot = frame_slots_[frame];
+      add(slot, slot, kDamping);
+      add_spring(slot + 1, 0, stiffness_[frame] * lengths_[frame]);
+      if (frame == 0) continue;
+      add_link(frame_slots_[frame - 1], slot, stiffness_[frame] * kBendWeight / lengths_[frame]);
+      add_link(frame_slots_[frame - 1] + 1, slot + 1, kStretchChangeWeight / lengths_[frame]);
     }
+    for (const HeadingAnchor& held : headings_) {
+      const double now = turn(held.frame);
+      const float short_by = wrap_angle(held.heading - path_[held.frame].heading - static_cast<float>(now));
+      add_spring(frame_slots_[held.frame], now + short_by, kHeadingWeight);
+    }
+    for (std::size_t anchor = 0; anchor < places_.size(); ++anchor) add_anchor(anchor);
+  }
+
+  /// Where an anchored frame is now, and the unknowns that move it along x and z and turn it.
+  [[nodiscard]] std::pair<Root, std::array<int, 3>> spot(const PathSpot& spot) const {
+    const std::size_t anchor = std::ranges::find(places_, spot.frame, &PlaceAnchor::frame) - places_.begin();
+    if (anchor == places_.size()) throw Error("a tied frame has no place anchor", "give it one");
+    return {{place(anchor).cast<float>(), path_[spot.frame].heading + spot.sway + static_cast<float>(turn(spot.frame))},
+            {anchor_slots_[anchor], anchor_slots_[anchor] + 1, frame_slots_[spot.frame]}};
   }
 
   [[nodiscard]] Deformation result() const {
@@ -116,9 +171,7 @@ class Deformer {
     for (int frame = 0; frame < count_; ++frame) x_[frame_slots_[frame]] = turns[frame];
   }
 
-  void add(int row, int column, double value) {
-    entries_.emplace_back(std::min(row, column), std::max(row, column), value);
-  }
+  void add(int row, int column, double value) { system_.add(row, column, value); }
 
   /// Half of weight * (x[slot] - wanted)^2.
   void add_spring(int slot, double wanted, double weight) {
@@ -173,25 +226,6 @@ class Deformer {
     gradient_.segment<2>(force) = shortfall;
   }
 
-  void linearise() {
-    entries_.clear();
-    gradient_ = Eigen::VectorXd::Zero(x_.size());
-    for (int frame = 0; frame < count_; ++frame) {
-      const int slot = frame_slots_[frame];
-      add(slot, slot, kDamping);
-      add_spring(slot + 1, 0, stiffness_[frame] * lengths_[frame]);
-      if (frame == 0) continue;
-      add_link(frame_slots_[frame - 1], slot, stiffness_[frame] * kBendWeight / lengths_[frame]);
-      add_link(frame_slots_[frame - 1] + 1, slot + 1, kStretchChangeWeight / lengths_[frame]);
-    }
-    for (const HeadingAnchor& held : headings_) {
-      const double now = turn(held.frame);
-      const float short_by = wrap_angle(held.heading - path_[held.frame].heading - static_cast<float>(now));
-      add_spring(frame_slots_[held.frame], now + short_by, kHeadingWeight);
-    }
-    for (std::size_t anchor = 0; anchor < places_.size(); ++anchor) add_anchor(anchor);
-  }
-
   const RootPath& path_;
   std::span<const PlaceAnchor> places_;
   std::span<const HeadingAnchor> headings_;
@@ -199,8 +233,8 @@ class Deformer {
   std::vector<Point> steps_;
   std::vector<double> lengths_, stiffness_;
   std::vector<int> frame_slots_, anchor_slots_;
-  Eigen::VectorXd x_, gradient_;
-  std::vector<Eigen::Triplet<double>> entries_;
+  System& system_;
+  Eigen::VectorXd &x_, &gradient_;
 };
 
 /// Closes what the pins gave by, which is all the edit there can be for a figure that only stands.
@@ -224,15 +258,39 @@ void slide_onto_pins(Deformation& deformation, std::span<const PlaceAnchor> plac
 
 Deformation deform_path(const RootPath& path, std::span<const PlaceAnchor> places,
                         std::span<const HeadingAnchor> headings, std::span<const float> stiffness) {
-  const auto beyond = [&](const HeadingAnchor& held) { return held.frame < 0 || held.frame >= std::ssize(path); };
-  if (path.empty() || (!stiffness.empty() && stiffness.size() != path.size()) || std::ranges::any_of(headings, beyond))
-    throw Error("the stiffness or a heading anchor does not fit the path",
-                "give a path with frames, and keep within them");
-  Deformer deformer(path, places, headings, stiffness);
-  deformer.solve();
+  System system;
+  Deformer deformer(system, path, places, headings, stiffness);
+  system.solve([&] { deformer.linearise(); });
   Deformation result = deformer.result();
   slide_onto_pins(result, places);
   return result;
+}
+
+std::vector<Root> deform_together(std::span<const PathEdit> paths, std::span<const PathSpot> spots,
+                                  std::span<const Tie> ties) {
+  System system;
+  std::vector<Deformer> deformers;
+  deformers.reserve(paths.size());
+  for (const PathEdit& edit : paths)
+    deformers.emplace_back(system, edit.path, edit.places, edit.headings, edit.stiffness);
+  const auto spot_at = [&](std::size_t index) { return deformers.at(spots[index].path).spot(spots[index]); };
+  system.solve([&] {
+    for (Deformer& deformer : deformers) deformer.linearise();
+    for (const Tie& tie : ties) {
+      const auto [a, of_a] = spot_at(tie.a);
+      const auto [b, of_b] = spot_at(tie.b);
+      const std::array slots = {of_a[0], of_a[1], of_a[2], of_b[0], of_b[1], of_b[2]};
+      for (const TieRow& row : tie_rows(tie, a, b))
+        for (std::size_t one = 0; one < slots.size(); ++one) {
+          system.gradient[slots[one]] += kTieWeight * row.miss * row.slopes[one];
+          for (std::size_t other = 0; other <= one; ++other)
+            system.add(slots[one], slots[other], kTieWeight * row.slopes[one] * row.slopes[other]);
+        }
+    }
+  });
+  std::vector<Root> roots(spots.size());
+  for (std::size_t index = 0; index < spots.size(); ++index) roots[index] = spot_at(index).first;
+  return roots;
 }
 
 }  // namespace gambol

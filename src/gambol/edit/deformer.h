@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gambol/edit/root_path.h"
+#include "gambol/edit/tie.h"
 
 namespace gambol {
 
@@ -41,5 +42,24 @@ struct Deformation {
 [[nodiscard]] Deformation deform_path(const RootPath& path, std::span<const PlaceAnchor> places,
                                       std::span<const HeadingAnchor> headings = {},
                                       std::span<const float> stiffness = {});
+
+/// What deform_path takes for one path.
+struct PathEdit {
+  RootPath path;
+  std::vector<PlaceAnchor> places;
+  std::vector<HeadingAnchor> headings;
+  std::vector<float> stiffness;
+};
+
+/// A frame of one of several paths, which must have a place anchor. To leave it free, give that a line and no pull.
+struct PathSpot {
+  int path = 0;
+  int frame = 0;
+  float sway = 0;  ///< Added to the path's heading there.
+};
+
+/// Edits several paths in one system, in which `ties` hold between `spots`. Returns where the spots then are.
+[[nodiscard]] std::vector<Root> deform_together(std::span<const PathEdit> paths, std::span<const PathSpot> spots,
+                                                std::span<const Tie> ties);
 
 }  // namespace gambol

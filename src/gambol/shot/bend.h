@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gambol/shot/shot.h"
+#include "gambol/core/monitor.h"
+#include "gambol/rig/clip.h"
+#include "gambol/shot/agent.h"
 
 namespace gambol {
 

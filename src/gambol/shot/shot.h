@@ -1,74 +1,48 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
 #include "gambol/graph/library_files.h"
+#include "gambol/shot/crowd.h"
+#include "gambol/shot/relation.h"
 
 namespace gambol {
 
-// Places are in metres. Their heights only choose between the floors of a ground.
-// Times are seconds from the start of the shot.
-
-/// The hips pass over `at`. Without a time, the solver picks the frame.
-struct PositionRule {
-  Vec3 at = Vec3::Zero();
-  std::optional<double> time;
+struct ShotLibrary {
+  LibrarySpec spec;
+  float density = 1;
+  std::string place = "library";  ///< Where it was written, for messages.
 };
 
-/// The hips face this way. Without a time, they do so at the place listed before.
-struct DirectionRule {
-  Vec3 facing = Vec3::UnitZ();
-  std::optional<double> time;
+struct ShotCharacter {
+  std::filesystem::path file;       ///< Empty for the mannequin.
+  std::filesystem::path joint_map;  ///< For a character whose joints can't be told by name or shape.
+
+  bool operator==(const ShotCharacter&) const = default;
 };
 
-/// Motion with a label throughout a span; or the peak of such an action at a place, a time or both.
-struct LabelRule {
-  std::string label;
-  std::optional<double> from;
-  std::optional<double> to;
-  std::optional<Vec3> at;
-  std::optional<double> time;
-};
-
-/// The hips follow a smooth curve through these points closely. `time` is when they reach its end.
-struct CurveRule {
-  std::vector<Vec3> points;
-  std::optional<double> time;
-};
-
-/// The speed, in metres per second, towards the places listed after this that have no time to decide it.
-struct PaceRule {
-  double speed = 1;
-};
-
-struct Constraint {
-  std::variant<PositionRule, DirectionRule, LabelRule, CurveRule, PaceRule> rule;
-  std::string name;       ///< Optional, for messages.
-  std::vector<Vec3> via;  ///< Points that are passed closely on the way to its place, as round an obstacle.
-};
-
-/// "position [4, 0, 2] at 6 s", with the constraint's name before it if it has one.
-[[nodiscard]] std::string describe(const Constraint& constraint);
-
-struct Agent {
-  std::string name;
-  std::vector<Constraint> constraints;  ///< In the order in which they happen.
+/// Something that paths go round, whatever their height.
+struct Obstacle {
+  std::vector<Vec3> points;       ///< One for a post, more for a wall along them or the corners of an area.
+  bool closed = false;            ///< Whether they go round an area.
+  float radius = 0;               ///< Of the post; half the thickness of the wall.
+  float height = 2;               ///< Only for drawing it.
+  std::optional<MeshParts> mesh;  ///< In place of the rest: what stands in the lowest 2 m of these meshes.
 };
 
 struct Shot {
   std::filesystem::path file;  ///< For messages.
   double fps = 30;
   std::uint64_t seed = 1;
-  LibrarySpec library;
-  float density = 1;
-  std::filesystem::path character;  ///< Empty for the mannequin.
-  std::filesystem::path joint_map;  ///< For a character whose joints can't be told by name or shape.
+  /// The first of each is for the agents that name no other.
+  std::vector<ShotLibrary> libraries = {{}};
+  std::vector<ShotCharacter> characters = {{}};
+  std::optional<MeshParts> ground;
+  std::vector<Obstacle> obstacles;
+  float clearance = 0.35f;  ///< Metres that hips keep from obstacles.
+  float avoid = 0;          ///< Metres that agents' hips keep from each other. 0 lets them pass through.
+  /// One with the name of a crowd's agent takes its place. If it has no constraints, it keeps that agent's.
   std::vector<Agent> agents;
+  std::vector<Relation> relations;
+  std::vector<Crowd> crowds;
 };
 
 /// Reads a shot file. Paths in it come back relative to the working folder.

@@ -2,182 +2,199 @@
 
 #include <set>
 
-#include "gambol/core/text.h"
-#include "gambol/io/detail/json_reader.h"
-#include "gambol/shot/shot.h"
+#include "gambol/shot/detail/shot_values.h"
 
 namespace gambol {
+namespace detail {
 namespace {
 
-using detail::JsonValue;
-namespace fs = std::filesystem;
-
 constexpr int kShotVersion = 1;
-constexpr double kLatest = 2 * 3600;  // Seconds.
-constexpr double kFurthest = 2e4;     // Metres. A float still tells millimetres apart there.
 
-double number_within(const JsonValue& value, double least, double most) {
-  const double number = value.number();
-  if (number < least || number > most)
-    value.fail(fmt::format("{:g} is out of range", number),
-               fmt::format("give a number from {:g} to {:g}", least, most));
-  return number;
+Label clip_label_of(const JsonValue& value) {
+  value.allow_keys({"name", "from", "to", "peak"});
+  Label label{value["name"].text(), value["from"].number(), value["to"].number()};
+  if (label.to <= label.from) value.fail("it ends before it starts", "give \"to\" a later time than \"from\"");
+  if (const auto peak = value.find("peak")) label.peak = number_within(*peak, label.from, label.to);
+  return label;
 }
 
-Vec3 point_of(const JsonValue& value) {
-  const std::vector<JsonValue> items = value.items();
-  if (items.size() != 3)
-    value.fail(fmt::format("it has {} numbers", items.size()), "write [x, y, z] in metres, with y up");
-  Vec3 point;
-  for (int axis = 0; axis < 3; ++axis)
-    point[axis] = static_cast<float>(number_within(items[axis], -kFurthest, kFurthest));
-  return point;
+ClipEntry clip_entry_of(const JsonValue& value, const LoadOptions& load) {
+  if (value.is_text()) return {.files = path_of(value), .load = load, .place = value.where().place};
+  value.allow_keys({"file", "clip", "from", "to", "labels", "unit", "up"});
+  ClipEntry entry{.files = path_of(value["file"]), .load = convention_of(value, load), .place = value.where().place};
+  if (const auto clip = value.find("clip")) entry.clip = clip->text();
+  if (const auto from = value.find("from")) entry.from = from->number();
+  if (const auto to = value.find("to")) entry.to = to->number();
+  if (entry.from && entry.to && *entry.to <= *entry.from)
+    value.fail("it ends before it starts", "give \"to\" a later time than \"from\"");
+  if (const auto labels = value.find("labels"))
+    for (const JsonValue& label : labels->items()) entry.labels.push_back(clip_label_of(label));
+  return entry;
+}
+
+ShotLibrary library_of(const JsonValue& value) {
+  value.allow_keys({"clips", "starter", "mirror", "density", "unit", "up"});
+  ShotLibrary library{.place = value.where().place};
+  if (const auto starter = value.find("starter")) library.spec.starter = starter->boolean();
+  if (const auto mirror = value.find("mirror")) library.spec.options.mirror = mirror->boolean();
+  if (const auto density = value.find("density")) library.density = static_cast<float>(number_within(*density, 0.1, 8));
+  const LoadOptions load = convention_of(value, {});
+  if (const auto clips = value.find("clips"))
+    for (const JsonValue& entry : clips->is_text() ? std::vector{*clips} : clips->items())
+      library.spec.clips.push_back(clip_entry_of(entry, load));
+  return library;
+}
+
+ShotCharacter character_of(const JsonValue& value) {
+  if (value.is_text()) return value.text() == "mannequin" ? ShotCharacter() : ShotCharacter{path_of(value)};
+  value.allow_keys({"file", "map"});
+  const auto map = value.find("map");
+  return {path_of(value["file"]), map ? path_of(*map) : ""};
+}
+
+Obstacle obstacle_of(const JsonValue& value) {
+  if (value.is_text()) return {.mesh = mesh_parts_of(value)};
+  value.allow_keys({"at", "wall", "area", "radius", "thickness", "height", "file", "parts", "unit", "up"});
+  if (value.find("file")) return {.mesh = mesh_parts_of(value)};
+  Obstacle obstacle;
+  if (const auto at = value.find("at")) {
+    value.allow_keys({"at", "radius", "height"});
+    obstacle = {.points = {point_of(*at)}, .radius = static_cast<float>(number_within(value["radius"], 0, 1000))};
+  } else if (const auto wall = value.find("wall")) {
+    value.allow_keys({"wall", "thickness", "height"});
+    const auto thickness = value.find("thickness");
+    obstacle = {.points = points_of(*wall, 2),
+                .radius = thickness ? static_cast<float>(number_within(*thickness, 0, 1000) / 2) : 0.1f};
+  } else if (const auto area = value.find("area")) {
+    value.allow_keys({"area", "height"});
+    obstacle = {.points = polygon_of(*area), .closed = true};
+  } else {
+    value.fail("it has no shape", R"(give "at" and "radius", a "wall", an "area" or a "file")");
+  }
+  if (const auto height = value.find("height")) obstacle.height = static_cast<float>(number_within(*height, 0, 1000));
+  return obstacle;
+}
+
+Constraint constraint_of(const JsonValue& value, double fps) {
+  value.allow_keys({"type", "name", "at", "time", "frame", "facing", "label", "from", "to", "from_frame", "to_frame",
+                    "points", "speed"});
+  const std::vector<std::string> types = {"position", "direction", "label", "curve", "pace"};
+  const std::string& type = types[choice_of(value["type"], types, "constraint of type")];
+  Constraint constraint;
+  if (const auto name = value.find("name")) constraint.name = name->text();
+  if (type == "position") {
+    value.allow_keys({"type", "name", "at", "time", "frame"});
+    constraint.rule = PositionRule{point_of(value["at"]), time_of(value, fps)};
+  } else if (type == "direction") {
+    value.allow_keys({"type", "name", "facing", "time", "frame"});
+    constraint.rule = DirectionRule{point_of(value["facing"]), time_of(value, fps)};
+  } else if (type == "label") {
+    value.allow_keys({"type", "name", "label", "from", "to", "from_frame", "to_frame", "at", "time", "frame"});
+    constraint.rule = label_rule_of(value, fps);
+  } else if (type == "curve") {
+    value.allow_keys({"type", "name", "points", "time", "frame"});
+    constraint.rule = CurveRule{points_of(value["points"], 0), time_of(value, fps)};
+  } else {
+    value.allow_keys({"type", "name", "speed"});
+    constraint.rule = PaceRule{value["speed"].number()};
+  }
+  return constraint;
 }
 
 class ShotReader {
  public:
-  explicit ShotReader(const fs::path& file) : shot_{.file = file} {}
+  explicit ShotReader(const std::filesystem::path& file) : shot_{.file = file} {}
 
   Shot read() && {
     const JsonValue root = JsonValue::read(shot_.file);
     root.require_version(kShotVersion);
-    root.allow_keys(
-        {"gambol", "$schema", "fps", "seed", "library", "character", "agents", "ground", "relations", "crowds"});
-    for (const char* key : {"ground", "relations", "crowds"})
-      if (const auto value = root.find(key); value && !(value->is_list() && value->items().empty()))
-        value->fail("this version of Gambol solves separate agents on flat ground only", "remove this key");
+    root.allow_keys({"gambol", "$schema", "fps", "seed", "library", "libraries", "character", "agents", "ground",
+                     "obstacles", "clearance", "avoid", "relations", "crowds"});
     if (const auto fps = root.find("fps")) shot_.fps = number_within(*fps, 10, 240);
-    if (const auto seed = root.find("seed")) shot_.seed = static_cast<std::uint64_t>(number_within(*seed, 0, 9e15));
-    if (const auto character = root.find("character")) read_character(*character);
-    if (const auto library = root.find("library")) read_library(*library);
-    std::set<std::string> names;
-    const auto agents = root.find("agents");
-    for (const JsonValue& agent : agents ? agents->items() : std::vector<JsonValue>()) {
-      shot_.agents.push_back(read_agent(agent));
-      if (!names.insert(shot_.agents.back().name).second)
-        agent.fail("another agent is called \"" + shot_.agents.back().name + "\" too", "give each its own name");
-    }
+    if (const auto seed = root.find("seed")) shot_.seed = seed_of(*seed);
+    if (const auto character = root.find("character")) shot_.characters[0] = character_of(*character);
+    if (const auto library = root.find("library")) shot_.libraries[0] = library_of(*library);
+    if (const auto libraries = root.find("libraries"))
+      for (const auto& [name, library] : libraries->members()) {
+        library_names_.push_back(name);
+        shot_.libraries.push_back(library_of(library));
+      }
+    read_set(root);
+    std::set<std::string> names, crowd_names;
+    for (const JsonValue& agent : items_of(root, "agents"))
+      if (const std::string& name = shot_.agents.emplace_back(agent_of(agent)).name; !names.insert(name).second)
+        agent.fail("another agent is called \"" + name + "\" too", "give each its own name");
+    for (const JsonValue& crowd : items_of(root, "crowds"))
+      if (const std::string& name = shot_.crowds.emplace_back(crowd_of(crowd)).name; !crowd_names.insert(name).second)
+        crowd.fail("another crowd is called \"" + name + "\" too", "give each its own name");
+    for (const JsonValue& relation : items_of(root, "relations"))
+      shot_.relations.push_back(read_relation(relation, shot_.fps));
     return std::move(shot_);
   }
 
  private:
-  [[nodiscard]] fs::path path_of(const JsonValue& value) const {
-    std::string text = value.text();
-    if (text.empty()) value.fail("the path is empty", "name a file, relative to the shot file");
-    std::ranges::replace(text, '\\', '/');
-    return shot_.file.parent_path() / text;
+  void read_set(const JsonValue& root) {
+    if (const auto ground = root.find("ground")) shot_.ground = mesh_parts_of(*ground);
+    for (const JsonValue& obstacle : items_of(root, "obstacles")) shot_.obstacles.push_back(obstacle_of(obstacle));
+    if (const auto clearance = root.find("clearance"))
+      shot_.clearance = static_cast<float>(number_within(*clearance, 0.1, 10));
+    if (const auto avoid = root.find("avoid")) shot_.avoid = static_cast<float>(number_within(*avoid, 0, 10));
   }
 
-  void read_character(const JsonValue& value) {
-    if (!value.is_text()) value.allow_keys({"file", "map"});
-    shot_.character = path_of(value.is_text() ? value : value["file"]);
-    if (const auto map = value.is_text() ? std::nullopt : value.find("map")) shot_.joint_map = path_of(*map);
+  /// A library is one of "libraries" by name, or is written out where it is used.
+  int library_for(const JsonValue& owner) {
+    const auto value = owner.find("library");
+    if (!value) return 0;
+    if (value->is_text() && library_names_.empty())
+      value->fail("the shot names no libraries", R"(write the library out here, or add it under "libraries")");
+    if (value->is_text()) return 1 + static_cast<int>(choice_of(*value, library_names_, "library called"));
+    shot_.libraries.push_back(library_of(*value));
+    return static_cast<int>(shot_.libraries.size()) - 1;
   }
 
-  static LoadOptions convention_of(const JsonValue& value, LoadOptions options) {
-    const auto unit = value.find("unit"), up = value.find("up");
-    const std::string unit_text = !unit ? "" : unit->is_text() ? unit->text() : fmt::format("{}", unit->number());
-    const std::string up_text = up ? up->text() : "";
-    try {
-      if (unit) options.unit = parse_unit(unit_text);
-      if (up) options.up = parse_up_axis(up_text);
-    } catch (const Error& error) {
-      throw error.within(value.where());
-    }
-    return options;
+  int character_for(const JsonValue& value) {
+    const ShotCharacter character = character_of(value);
+    const auto known = std::ranges::find(shot_.characters, character) - shot_.characters.begin();
+    if (known == std::ssize(shot_.characters)) shot_.characters.push_back(character);
+    return static_cast<int>(known);
   }
 
-  static Label clip_label_of(const JsonValue& value) {
-    value.allow_keys({"name", "from", "to", "peak"});
-    Label label{value["name"].text(), value["from"].number(), value["to"].number()};
-    if (label.to <= label.from) value.fail("it ends before it starts", "give \"to\" a later time than \"from\"");
-    if (const auto peak = value.find("peak")) label.peak = number_within(*peak, label.from, label.to);
-    return label;
-  }
-
-  [[nodiscard]] ClipEntry clip_entry_of(const JsonValue& value, const LoadOptions& load) const {
-    if (value.is_text()) return {.files = path_of(value), .load = load, .place = value.where().place};
-    value.allow_keys({"file", "clip", "from", "to", "labels", "unit", "up"});
-    ClipEntry entry{.files = path_of(value["file"]), .load = convention_of(value, load), .place = value.where().place};
-    if (const auto clip = value.find("clip")) entry.clip = clip->text();
-    if (const auto from = value.find("from")) entry.from = from->number();
-    if (const auto to = value.find("to")) entry.to = to->number();
-    if (entry.from && entry.to && *entry.to <= *entry.from)
-      value.fail("it ends before it starts", "give \"to\" a later time than \"from\"");
-    if (const auto labels = value.find("labels"))
-      for (const JsonValue& label : labels->items()) entry.labels.push_back(clip_label_of(label));
-    return entry;
-  }
-
-  void read_library(const JsonValue& value) {
-    value.allow_keys({"clips", "starter", "mirror", "density", "unit", "up"});
-    if (const auto starter = value.find("starter")) shot_.library.starter = starter->boolean();
-    if (const auto mirror = value.find("mirror")) shot_.library.options.mirror = mirror->boolean();
-    if (const auto density = value.find("density")) shot_.density = static_cast<float>(number_within(*density, 0.1, 8));
-    const LoadOptions load = convention_of(value, {});
-    if (const auto clips = value.find("clips"))
-      for (const JsonValue& entry : clips->is_text() ? std::vector{*clips} : clips->items())
-        shot_.library.clips.push_back(clip_entry_of(entry, load));
-  }
-
-  /// Seconds under `key`, or a frame under `frame_key`.
-  [[nodiscard]] std::optional<double> time_of(const JsonValue& value, const std::string& key = "time",
-                                              const std::string& frame_key = "frame") const {
-    const auto time = value.find(key), frame = value.find(frame_key);
-    if (time && frame) value.fail("it has both \"" + key + "\" and \"" + frame_key + "\"", "keep one of them");
-    if (frame) return number_within(*frame, 0, kLatest * shot_.fps) / shot_.fps;
-    return time ? std::optional(number_within(*time, 0, kLatest)) : std::nullopt;
-  }
-
-  [[nodiscard]] Constraint constraint_of(const JsonValue& value) const {
-    value.allow_keys({"type", "name", "at", "time", "frame", "facing", "label", "from", "to", "from_frame", "to_frame",
-                      "points", "speed"});
-    const std::string type = value["type"].text();
-    Constraint constraint;
-    if (const auto name = value.find("name")) constraint.name = name->text();
-    if (type == "position") {
-      value.allow_keys({"type", "name", "at", "time", "frame"});
-      constraint.rule = PositionRule{point_of(value["at"]), time_of(value)};
-    } else if (type == "direction") {
-      value.allow_keys({"type", "name", "facing", "time", "frame"});
-      constraint.rule = DirectionRule{point_of(value["facing"]), time_of(value)};
-    } else if (type == "label") {
-      value.allow_keys({"type", "name", "label", "from", "to", "from_frame", "to_frame", "at", "time", "frame"});
-      const auto at = value.find("at");
-      constraint.rule =
-          LabelRule{value["label"].text(), time_of(value, "from", "from_frame"), time_of(value, "to", "to_frame"),
-                    at ? std::optional(point_of(*at)) : std::nullopt, time_of(value)};
-    } else if (type == "curve") {
-      value.allow_keys({"type", "name", "points", "time", "frame"});
-      CurveRule curve{.time = time_of(value)};
-      for (const JsonValue& point : value["points"].items()) curve.points.push_back(point_of(point));
-      constraint.rule = std::move(curve);
-    } else if (type == "pace") {
-      value.allow_keys({"type", "name", "speed"});
-      constraint.rule = PaceRule{value["speed"].number()};
-    } else {
-      const std::vector<std::string> types = {"position", "direction", "label", "curve", "pace"};
-      value["type"].fail("there is no constraint of type \"" + type + "\"",
-                         "the nearest is \"" + nearest_word(type, types) + "\", of " + listed(types));
-    }
-    return constraint;
-  }
-
-  [[nodiscard]] Agent read_agent(const JsonValue& value) const {
-    value.allow_keys({"name", "constraints"});
+  Agent agent_of(const JsonValue& value) {
+    value.allow_keys({"name", "constraints", "library", "character", "size", "tempo", "seed", "gives_way", "locked"});
     const auto name = value.find("name");
-    Agent agent{name ? name->text() : fmt::format("agent{}", shot_.agents.size())};
+    Agent agent{.name = name ? name->text() : fmt::format("agent{}", shot_.agents.size())};
     if (agent.name.empty()) value.fail("its name is empty", "give it one");
-    for (const JsonValue& constraint : value["constraints"].items())
-      agent.constraints.push_back(constraint_of(constraint));
+    if (value.find("library")) agent.library = library_for(value);
+    if (const auto character = value.find("character")) agent.character = character_for(*character);
+    if (const auto size = value.find("size")) agent.size = static_cast<float>(number_within(*size, 0.05, 20));
+    if (const auto tempo = value.find("tempo")) agent.tempo = static_cast<float>(number_within(*tempo, 0.5, 2));
+    if (const auto seed = value.find("seed")) agent.seed = seed_of(*seed);
+    if (const auto gives_way = value.find("gives_way")) agent.gives_way = gives_way->boolean();
+    if (const auto locked = value.find("locked")) agent.locked = path_of(*locked);
+    for (const JsonValue& constraint : items_of(value, "constraints"))
+      agent.constraints.push_back(constraint_of(constraint, shot_.fps));
     return agent;
   }
 
+  Crowd crowd_of(const JsonValue& value) {
+    Crowd crowd = read_crowd(value, shot_.fps);
+    crowd.library = library_for(value);
+    if (const auto character = value.find("character")) crowd.characters = {character_for(*character)};
+    if (const auto characters = value.find("characters")) {
+      crowd.characters.clear();
+      for (const JsonValue& character : characters->items()) crowd.characters.push_back(character_for(character));
+      if (crowd.characters.empty()) characters->fail("the list is empty", "name a character, or remove the key");
+    }
+    return crowd;
+  }
+
   Shot shot_;
+  std::vector<std::string> library_names_;
 };
 
 }  // namespace
+}  // namespace detail
 
-Shot read_shot(const fs::path& file) { return ShotReader(file).read(); }
+Shot read_shot(const std::filesystem::path& file) { return detail::ShotReader(file).read(); }
 
 }  // namespace gambol

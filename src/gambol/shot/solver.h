@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "gambol/graph/motion_graph.h"
+#include "gambol/shot/agent.h"
 #include "gambol/shot/agent_take.h"
-#include "gambol/shot/shot.h"
 
 namespace gambol {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gambol/shot/agent.h"
 #include "gambol/shot/detail/guide.h"
-#include "gambol/shot/shot.h"
 
 namespace gambol::detail {
 

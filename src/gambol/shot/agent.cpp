@@ -1,4 +1,4 @@
-#include "gambol/shot/shot.h"
+#include "gambol/shot/agent.h"
 
 #include <fmt/core.h>
 

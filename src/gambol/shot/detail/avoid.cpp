@@ -1,0 +1,148 @@
+#include "gambol/shot/detail/avoid.h"
+
+#include "gambol/edit/detail/signal.h"
+#include "gambol/shot/ground.h"
+#include "gambol/tasks/detail/parallel.h"
+
+namespace gambol::detail {
+namespace {
+
+constexpr float kRetimedShare = 0.6f;  // Of a move along the path. The rest changes the stride.
+constexpr float kGravity = 9.81f;
+
+/// The floor on each frame: the heights of the agent's places, and between them whatever the ground leads to.
+std::vector<float> levels_of(const Actor& actor) {
+  const Ground* ground = actor.options.ground;
+  if (ground == nullptr) return {};
+  const auto first =
+      std::ranges::find_if(actor.agent.constraints, [](const Constraint& own) { return place_in(own) != nullptr; });
+  float level = first == actor.agent.constraints.end() ? 0 : place_in(*first)->y();
+  std::vector<float> levels(actor.frames());
+  for (int frame = 0; frame < actor.frames(); ++frame) {
+    if (frame % 4 == 0) level = ground->height_near(actor.place(frame), level).value_or(level);
+    levels[frame] = level;
+  }
+  return levels;
+}
+
+Trail trail_of(const Actor& actor) {
+  const int count = actor.frames();
+  Trail trail{std::vector<Vec2>(count), levels_of(actor)};
+  for (int frame = 0; frame < count; ++frame) trail.points[frame] = actor.place(frame);
+  if (actor.tables == nullptr || !actor.agent.gives_way) return trail;
+
+  const Attempt& attempt = actor.attempt;
+  for (const PlaceAnchor& anchor : attempt.fit.anchors.places)
+    if (!anchor.line) trail.pinned.push_back(anchor.frame);
+  for (const HeadingAnchor& anchor : attempt.fit.anchors.headings) {
+    trail.pinned.push_back(anchor.frame);
+    if (anchor.frame == 0 || anchor.frame == count - 1) trail.faced_ends[anchor.frame == 0 ? 0 : 1] = true;
+  }
+  const std::vector<int> played = frames_of(attempt.schedule);
+  const Library& library = actor.tables->graph.library();
+  for (int frame = 0; frame < count; ++frame)
+    if (library.frames[played[std::lround(attempt.clock[frame])]].in_action) trail.pinned.push_back(frame);
+  for (const LabelSpan& span : attempt.route->spans)
+    for (const double edge : {span.from, span.to})
+      trail.on_time.push_back(std::min(static_cast<int>(std::lround(edge * attempt.motion.poses.fps())), count - 1));
+  return trail;
+}
+
+/// A Catmull-Rom spline through one value a frame.
+template <class T>
+T between(const std::vector<T>& values, float place) {
+  const int last = static_cast<int>(values.size()) - 1, frame = std::clamp(static_cast<int>(place), 0, last - 1);
+  const T &from = values[frame], &to = values[frame + 1], step = to - from;
+  const T leaving = frame > 0 ? T((to - values[frame - 1]) / 2) : step;
+  const T arriving = frame + 1 < last ? T((values[frame + 2] - from) / 2) : step;
+  const float t = place - static_cast<float>(frame), u = 1 - t;
+  return from + smoothstep(t) * step + t * u * (u * leaving - t * arriving);
+}
+
+Vec2 velocity_of(const std::vector<Vec2>& points, int frame) {
+  const int before = std::max(frame - 1, 0), after = std::min(frame + 1, static_cast<int>(points.size()) - 1);
+  return (points[after] - points[before]) / (after - before);
+}
+
+/// Moves the actor's path. `retimed` of what is along it is done by playing faster or slower.
+void displace(Actor& actor, const Displacement& displacement, float retimed) {
+  Attempt& attempt = actor.attempt;
+  RootPath& path = attempt.fit.deformation.path;
+  const int count = actor.frames();
+  const auto fps = static_cast<float>(actor.options.fps);
+  std::vector<Vec2> points(count), played(count), moved(count);
+  std::vector<float> headings(count), turns(count), banks(count);
+  std::ranges::transform(path, points.begin(), &Root::position);
+  std::ranges::transform(path, headings.begin(), &Root::heading);
+  const std::vector<Vec2> steady = steadied(points, fps);
+  const std::vector<float> clock = attempt.clock, lean = attempt.fit.lean;
+  for (int frame = 0; frame < count; ++frame) {
+    const float speed = velocity_of(steady, frame).norm() * fps;
+    const float early =
+        retimed * displacement.ahead[frame] / actor.options.scale * smoothstep(speed / 0.8f) / std::max(speed, 0.8f);
+    const float source = std::clamp(static_cast<float>(frame) + early * fps, 0.0f, static_cast<float>(count - 1));
+    played[frame] = between(steady, source);
+    moved[frame] = steady[frame] + displacement.moves[frame] / actor.options.scale;
+    // The sway goes with the steps, and so with the clock.
+    path[frame] = {moved[frame] + between(points, source) - played[frame], between(headings, source)};
+    attempt.clock[frame] = std::clamp(between(clock, source), clock.front(), clock.back());
+    attempt.fit.lean[frame] = between(lean, source);
+  }
+  Strain& strain = attempt.fit.strain;
+  const auto keep_largest = [](float& largest, float value) {
+    largest = std::abs(value) > std::abs(largest) ? value : largest;
+  };
+  for (int frame = 0; frame < count; ++frame) {
+    const Vec2 before = velocity_of(played, frame) * fps, after = velocity_of(moved, frame) * fps;
+    turns[frame] = wrap_angle(heading_of(after) - heading_of(before)) * smoothstep(before.norm() / 0.5f);
+    path[frame].heading += turns[frame];
+    if (frame == 0 || before.norm() < 0.5f) continue;
+    banks[frame] =
+        std::clamp(std::atan(after.norm() * (turns[frame] - turns[frame - 1]) * fps / kGravity), -0.2f, 0.2f);
+    float& stretch = attempt.fit.deformation.stretch[frame];
+    stretch = (1 + stretch) * after.norm() / before.norm() - 1;
+    keep_largest(strain.stretch, stretch);
+    keep_largest(strain.tempo, (attempt.clock[frame] - attempt.clock[frame - 1]) *
+                                       static_cast<float>(attempt.motion.poses.fps()) / kLibraryRate -
+                                   1);
+  }
+  banks = blurred(banks, 0.25f * fps);
+  for (int frame = 0; frame < count; ++frame) attempt.fit.lean[frame] += banks[frame];
+  if (retimed > 0) forget_poses(actor);
+}
+
+}  // namespace
+
+void forget_poses(Actor& actor) {
+  Frames& poses = actor.attempt.motion.poses;
+  poses = Frames(poses.joints(), poses.fps());
+}
+
+void recall_poses(Actor& actor) {
+  Attempt& attempt = actor.attempt;
+  if (attempt.motion.poses.empty())
+    attempt.motion =
+        spliced_at(splice(actor.tables->graph.library(), attempt.schedule), attempt.clock, attempt.motion.poses.fps());
+}
+
+std::vector<Brush> keep_apart(std::span<Actor> actors, Spacing spacing, const Monitor& monitor) {
+  struct Pass {
+    float margin, effort, retimed;
+  };
+  std::vector<Trail> trails(actors.size());
+  for_each_in_parallel(actors.size(), [&](std::size_t actor) { trails[actor] = trail_of(actors[actor]); });
+  // Retiming shifts the sway of the hips, so a second pass mends the centimetres that this leaves.
+  for (const Pass& pass : {Pass{0.04f, 1, kRetimedShare}, Pass{0.01f, 0.5f, 0}}) {
+    spacing.margin = pass.margin;
+    const std::vector<Displacement> displacements = separate(trails, spacing, pass.effort, monitor);
+    for_each_in_parallel(actors.size(), [&](std::size_t actor) {
+      if (displacements[actor].moves.empty()) return;
+      displace(actors[actor], displacements[actor], pass.retimed);
+      trails[actor] = trail_of(actors[actor]);
+    });
+  }
+  spacing.margin = 0.002f;  // A take rounds places by less.
+  return find_brushes(trails, spacing);
+}
+
+}  // namespace gambol::detail

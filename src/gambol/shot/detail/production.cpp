@@ -1,0 +1,265 @@
+#include "gambol/shot/detail/production.h"
+
+#include <fmt/core.h>
+
+#include "gambol/io/take_file.h"
+#include "gambol/shot/detail/avoid.h"
+#include "gambol/shot/detail/finish.h"
+#include "gambol/shot/detail/grouping.h"
+#include "gambol/shot/detail/likeness.h"
+#include "gambol/tasks/detail/parallel.h"
+
+namespace gambol::detail {
+namespace {
+
+constexpr int kCrowdTries = 3;  // Seeds that an agent of a crowd tries before it is refused.
+
+class Producer {
+ public:
+  Producer(const Shot& shot, const Assets& assets, const Roster& roster, const SolveOptions& options,
+           const Monitor& monitor)
+      : shot_(shot),
+        assets_(assets),
+        roster_(roster),
+        members_(roster.members),
+        options_(options),
+        monitor_(monitor),
+        quiet_{.should_stop = monitor.should_stop} {
+    result_.agents.resize(members_.size());
+    result_.findings.resize(members_.size());
+    std::vector<int> counts(shot.crowds.size());
+    for (const Member& member : members_)
+      result_.reported.push_back(member.listed || counts[member.crowd]++ < kMostReported);
+  }
+
+  Production produce(const Shard& shard) && {
+    std::vector<Group> groups = find_groups(roster_, shot_.relations);
+    std::vector<std::vector<int>> sharers(roster_.shared.size());
+    for (int member = 0; member < std::ssize(members_); ++member)
+      if (members_[member].shared >= 0) sharers[members_[member].shared].push_back(member);
+    const bool all_meet = shot_.avoid > 0 && !groups.empty();
+    if (all_meet && shard.count > 1)
+      monitor_.warn({shot_.file}, R"(agents that "avoid" each other are solved together, so shard 0 has them all)");
+    keep_shard(groups, shard, all_meet);
+    keep_shard(sharers, shard, all_meet);
+    for (const Group& group : groups) prepare(group.members);
+    for (const std::vector<int>& members : sharers) prepare(members);
+
+    for_each_in_parallel(sharers.size(), monitor_, "solving shared motions",
+                         [&](std::size_t index) { solve_shared(sharers[index]); });
+    if (all_meet) {
+      solve_together(groups, sharers);
+      return std::move(result_);
+    }
+    std::vector<std::vector<CloseCall>> calls(groups.size());
+    for_each_in_parallel(groups.size(), monitor_, "solving", [&](std::size_t index) {
+      const std::vector<int>& members = groups[index].members;
+      std::vector<Actor> actors(members.size());
+      (void)search(groups[index], actors);
+      if (assets_.obstacles() != nullptr) calls[index] = avoid(members, actors, {}, quiet_);
+      for (std::size_t actor = 0; actor < actors.size(); ++actor) complete(members[actor], std::move(actors[actor]));
+    });
+    for (const std::vector<CloseCall>& own : calls)
+      result_.close_calls.insert(result_.close_calls.end(), own.begin(), own.end());
+    return std::move(result_);
+  }
+
+ private:
+  template <class Job>
+  static void keep_shard(std::vector<Job>& jobs, const Shard& shard, bool all_in_first) {
+    std::vector<Job> kept;
+    for (std::size_t job = 0; job < jobs.size(); ++job)
+      if ((all_in_first ? 0 : static_cast<int>(job % shard.count)) == shard.index) kept.push_back(std::move(jobs[job]));
+    jobs = std::move(kept);
+  }
+
+  [[nodiscard]] const Cast& cast_of(const Agent& agent) const {
+    return assets_.cast(*agent.library, *agent.character, monitor_);
+  }
+
+  /// Loads what some members need before the threads start, and copies those that are locked.
+  void prepare(std::span<const int> members) {
+    for (const int member : members) {
+      const Agent& agent = members_[member].agent;
+      if (agent.locked.empty()) {
+        (void)cast_of(agent);
+        continue;
+      }
+      auto take = locks_.find(agent.locked);
+      if (take == locks_.end()) take = locks_.emplace(agent.locked, load_take(agent.locked, monitor_)).first;
+      const TakeAgent* stored = take->second.find(agent.name);
+      if (stored == nullptr)
+        throw Error(position_of(agent, -1), "it is locked to " + agent.locked.string() + ", which has no such agent",
+                    R"(solve it to that take first, or remove "locked")");
+      result_.agents[member] = *stored;
+      result_.agents[member].order = member;
+    }
+  }
+
+  [[nodiscard]] Actor actor_for(const Agent& agent) const {
+    Actor actor{&assets_.tables(*agent.library, monitor_), agent, options_, assets_.obstacles()};
+    actor.options.scale = cast_of(agent).scale() * *agent.size;
+    return actor;
+  }
+
+  /// An actor that others go round or come to.
+  [[nodiscard]] Actor given_actor(int member) const {
+    const TakeAgent& stored = result_.agents[member];
+    Actor actor{.agent = members_[member].agent, .options = options_};
+    const Figure& figure = stored.role().figure;
+    Pose pose(figure.skeleton.size());
+    for (int frame = 0; frame < stored.frame_count(options_.fps); ++frame) {
+      const double time = frame / options_.fps;
+      if (members_[member].shared < 0) stored.evaluate(time, pose);
+      actor.given.push_back(
+          {on_ground(stored.root(time).translation),
+           members_[member].shared < 0 ? stored.placement.heading + facing(figure.skeleton, figure.body, pose) : 0});
+    }
+    if (actor.agent.constraints.empty()) actor.agent.constraints = {{PositionRule{stored.root(0).translation}}};
+    return actor;
+  }
+
+  /// No one can tend each agent of a crowd, so one that is refused tries other seeds first.
+  void search_alone(Actor& actor, bool of_crowd) const {
+    actor.attempt = actor.search(actor.agent, monitor_);
+    for (int tries = 1; of_crowd && tries < kCrowdTries && actor.attempt.fit.refusal; ++tries) {
+      ++actor.agent.seed;
+      actor.attempt = actor.search(actor.agent, monitor_);
+    }
+    actor.require_success(monitor_);
+  }
+
+  [[nodiscard]] std::vector<Meeting> search(const Group& group, std::span<Actor> actors) const {
+    for (std::size_t index = 0; index < actors.size(); ++index) {
+      const Member& member = members_[group.members[index]];
+      actors[index] = member.agent.locked.empty() ? actor_for(member.agent) : given_actor(group.members[index]);
+    }
+    if (!group.links.empty()) return solve_related(actors, group.links, quiet_);
+    if (actors[0].tables != nullptr) search_alone(actors[0], !members_[group.members[0]].listed);
+    return {};
+  }
+
+  [[nodiscard]] std::vector<CloseCall> avoid(std::span<const int> members, std::span<Actor> actors,
+                                             std::span<const Meeting> meetings, const Monitor& monitor) const {
+    std::vector<CloseCall> calls;
+    for (const Brush& brush :
+         keep_apart(actors, {shot_.avoid, 0, options_.fps, assets_.obstacles(), meetings}, monitor))
+      calls.push_back({members_[members[brush.a]].agent.name, brush.b < 0 ? "" : members_[members[brush.b]].agent.name,
+                       brush.frame / options_.fps, brush.distance});
+    return calls;
+  }
+
+  /// Everyone is searched, then all are kept apart, and only then are their feet put down.
+  void solve_together(std::span<const Group> groups, std::span<const std::vector<int>> sharers) {
+    std::vector<int> members, firsts;
+    for (const Group& group : groups) {
+      firsts.push_back(static_cast<int>(members.size()));
+      members.insert(members.end(), group.members.begin(), group.members.end());
+    }
+    const std::size_t movers = members.size();
+    std::vector<Actor> actors(movers);
+    std::vector<std::vector<Meeting>> by_group(groups.size());
+    for_each_in_parallel(groups.size(), monitor_, "solving", [&](std::size_t index) {
+      const auto own = std::span(actors).subspan(firsts[index], groups[index].members.size());
+      by_group[index] = search(groups[index], own);
+      std::ranges::for_each(own, forget_poses);
+    });
+    std::vector<Meeting> meetings;
+    for (std::size_t group = 0; group < groups.size(); ++group)
+      for (const Meeting& meeting : by_group[group])
+        meetings.push_back({firsts[group] + meeting.a, firsts[group] + meeting.b, meeting.frame});
+
+    // Of those who share motions, only the ones near someone's way matter.
+    constexpr float kNear = 4;
+    Buckets ways(kNear);
+    for (const Actor& actor : actors)
+      for (int frame = 0; frame < actor.frames(); frame += 8) ways.add(actor.place(frame), 0);
+    for (const std::vector<int>& own : sharers)
+      for (const int member : own) {
+        bool near = false;
+        ways.near(on_ground(result_.agents[member].placement.position), kNear, [&](int) { near = true; });
+        if (!near) continue;
+        members.push_back(member);
+        actors.push_back(given_actor(member));
+      }
+    result_.close_calls = avoid(members, actors, meetings, monitor_);
+    for_each_in_parallel(movers, monitor_, "placing feet",
+                         [&](std::size_t actor) { complete(members[actor], std::move(actors[actor])); });
+  }
+
+  static void measure(const TakeAgent& agent, double fps, Findings& findings) {
+    const Figure& figure = agent.role().figure;
+    const Frames frames = agent.frames(fps);
+    findings.footing = measure_footing(trace_feet(figure, frames));
+    findings.pops =
+        static_cast<int>(find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size).size());
+  }
+
+  /// Locks the feet and packs the motion.
+  [[nodiscard]] std::pair<TakeAgent, Findings> pack(Actor actor) const {
+    recall_poses(actor);
+    const bool strained = actor.attempt.fit.warning.has_value();
+    const AgentTake take = finish(*actor.tables, actor.agent, std::move(actor.attempt), actor.options);
+    return {{.motion = cast_of(actor.agent).pack(take, options_.fps, actor.options.ground),
+             .placement = {from_ground(take.origin), 0, *actor.agent.size}},
+            {take.strain, strained, frames_shown(take)}};
+  }
+
+  void complete(int member, Actor actor) {
+    const Member& own = members_[member];
+    TakeAgent& agent = result_.agents[member];
+    Findings findings;
+    if (actor.tables != nullptr) {
+      if (own.listed) actor.warn({[&](const std::string& message) { monitor_.warn({shot_.file}, message); }});
+      std::tie(agent, findings) = pack(std::move(actor));
+      agent.name = own.agent.name;
+      agent.order = member;
+      agent.placement.position.y() += own.placement.position.y();
+    }
+    if (result_.reported[member]) measure(agent, options_.fps, findings);
+    result_.findings[member] = std::make_shared<const Findings>(std::move(findings));
+  }
+
+  void solve_shared(std::span<const int> sharers) {
+    const Member& first = members_[sharers[0]];
+    if (!first.agent.locked.empty()) {
+      for (const int member : sharers) complete(member, {});
+      return;
+    }
+    Actor actor = actor_for(roster_.shared[first.shared]);
+    actor.obstacles = nullptr;
+    actor.options.ground = nullptr;
+    search_alone(actor, true);
+    auto [packed, findings] = pack(std::move(actor));
+    if (result_.reported[sharers[0]]) measure(packed, options_.fps, findings);
+    const auto common = std::make_shared<const Findings>(std::move(findings));
+    for (const int member : sharers) {
+      const Member& own = members_[member];
+      TakeAgent& agent = result_.agents[member];
+      agent = {own.agent.name, static_cast<std::uint64_t>(member), packed.motion, own.placement, own.start, 1,
+               own.duration};
+      // By its start the motion has swayed a little off its spot.
+      agent.placement.position -= from_ground(on_ground(agent.root(0).translation - own.placement.position));
+      result_.findings[member] = common;
+    }
+  }
+
+  const Shot& shot_;
+  const Assets& assets_;
+  const Roster& roster_;
+  const std::vector<Member>& members_;
+  const SolveOptions& options_;
+  const Monitor& monitor_;
+  Monitor quiet_;
+  std::map<std::filesystem::path, Take> locks_;
+  Production result_;
+};
+
+}  // namespace
+
+Production produce(const Shot& shot, const Assets& assets, const Roster& roster, const SolveOptions& options,
+                   const Shard& shard, const Monitor& monitor) {
+  return Producer(shot, assets, roster, options, monitor).produce(shard);
+}
+
+}  // namespace gambol::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gambol/play/take.h"
+#include "gambol/shot/detail/route.h"
+#include "gambol/shot/detail/scatter.h"
+
+namespace gambol::detail {
+
+/// One agent of a shot, whether it is listed or comes from a crowd.
+struct Member {
+  Agent agent;          ///< With its library, character and size settled. It has no constraints if it shares a motion.
+  int crowd = -1;       ///< In Shot::crowds.
+  bool listed = false;  ///< Whether the shot names it under "agents".
+  int shared = -1;      ///< In Roster::shared.
+  Placement placement;  ///< Of a shared motion. Otherwise only its height counts, for a crowd with no ground.
+  float start = 0;      ///< Seconds into a shared motion.
+  float duration = INFINITY;
+};
+
+/// Everyone in a shot.
+struct Roster {
+  std::vector<Member> members;  ///< The listed agents, and then each crowd's.
+  std::vector<Agent> shared;    ///< Motions on the spot, at the origin and facing +Z.
+};
+
+/// `repertoire` gives what a library can do, and `scale` the size of a character against a library.
+[[nodiscard]] Roster make_roster(const Surroundings& surroundings,
+                                 const std::function<const Repertoire&(int library)>& repertoire,
+                                 const std::function<float(int library, int character)>& scale, const Monitor& monitor);
+
+}  // namespace gambol::detail
