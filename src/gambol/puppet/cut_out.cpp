@@ -73,7 +73,7 @@ struct Cutter::State {
     // A plain block on a clear ground has nothing drawn on it, and is itself the figure.
     if (!by_alpha && cv::countNonZero(scene.figure) == 0 && cv::countNonZero(alpha_of(small) == 0) > size.area() / 10)
       by_alpha = true;
-    if (by_alpha) scene = {colours_of(small), opaque, {opaque, none}, true, opaque};
+    if (by_alpha) scene = {colours_of(small), opaque, {opaque, none}, true, opaque, none};
     steps = {{scene.figure, none, none}};
   }
 

@@ -1,3 +1,4 @@
+#include <complex>
 #include <opencv2/photo.hpp>
 
 #include "gambol/puppet/cut_out.h"
@@ -16,18 +17,18 @@ cv::Mat3f as_floats(const cv::Mat& image) {
   return floats;
 }
 
-/// The figure with what is darker than the ground beside it: its cast shadow, and crumbs of crayon.
+/// The figure with what is darker than the ground beside it: its cast shadow. A margin takes in crumbs of crayon.
 Mask with_shadow(const cv::Mat3b& image, const Mask& figure) {
   const Mask near = grown(figure, kSide / 25.0f);
+  // Without its thin lines, since ruling is no shadow.
+  const cv::Mat3f plain = as_floats(by_square(image, cv::MORPH_CLOSE, 1));
   cv::Mat1f seen, expected;
-  cv::cvtColor(as_floats(image), seen, cv::COLOR_RGB2GRAY);
-  cv::cvtColor(spread_into(as_floats(image), near), expected, cv::COLOR_RGB2GRAY);
+  cv::cvtColor(plain, seen, cv::COLOR_RGB2GRAY);
+  cv::cvtColor(spread_into(plain, near), expected, cv::COLOR_RGB2GRAY);
   const Mask dark = near & (seen < 0.95f * expected);
   // Shade that goes on beyond the figure's reach falls on the page, and is not the figure's.
-  const cv::Mat1b page = by_square(cv::Mat1b(seen), cv::MORPH_DILATE, 1);
-  const Mask passing =
-      pieces_touching(dark & ~grown(figure, 2) & (page < 0.95f * cv::Mat1b(expected)), ~shrunk(near, 1.5f));
-  return grown(pieces_touching((dark & ~passing) | figure, figure), 2);
+  const Mask passing = pieces_touching(dark & ~grown(figure, 2), ~shrunk(near, 1.5f));
+  return grown(pieces_touching((dark & ~passing) | figure, figure), 3);
 }
 
 /// Telea's method (2004) carries the edges of shade into the hole. Deeper in it streaks, and a membrane takes over.
@@ -60,7 +61,75 @@ cv::Mat3s grain_of(const cv::Mat4b& photo, const cv::Mat3b& small, const Mask& h
   const cv::Mat3b sample = colours_of(photo(cv::Rect(best.tl() * scale, best.br() * scale) & whole(photo)));
   cv::Mat3s grain;
   cv::subtract(sample, blurred(sample, 1.5 * scale), grain, cv::noArray(), CV_16S);
+  // A ruled line in the square is no grain.
+  cv::Mat1b sizes;
+  cv::convertScaleAbs(grain.reshape(1), sizes);
+  const int usual = 3 * quantile(sizes, Mask(sizes.size(), 255), 0.5) + 1;
+  cv::Mat(grain.reshape(1)).setTo(0, sizes > usual);
   return grain;
+}
+
+/// Adds to `lines` the detail that each row has on both sides of the hole.
+void carry_along_rows(const cv::Mat3f& detail, const Mask& hole, cv::Mat3f& lines) {
+  constexpr int kRun = 24;
+  for (int y = 0; y < hole.rows; ++y)
+    for (int first = 0; first < hole.cols; ++first) {
+      if (hole(y, first) == 0) continue;
+      int end = first;
+      while (end < hole.cols && hole(y, end) != 0) ++end;
+      const auto beside = [&](int x, int step) {
+        cv::Vec3f sum;
+        int count = 0;
+        for (; count < kRun && x >= 0 && x < hole.cols; x += step) {
+          if (hole(y, x) != 0) continue;
+          sum += detail(y, x);
+          ++count;
+        }
+        return sum / std::max(count, 1);
+      };
+      const cv::Vec3f left = beside(first - 1, -1), right = beside(end, 1);
+      for (int x = first; x < end; ++x) lines(y, x) += left + (right - left) * ((x - first + 0.5f) / (end - first));
+      first = end;
+    }
+}
+
+/// Draws the lines of ruled or squared paper on through the hole. `shading` is the fill so far, at any size.
+cv::Mat3b with_ruling(const cv::Mat4b& photo, const Mask& coarse_hole, const cv::Mat3b& shading) {
+  const cv::Size size = fitted(photo.size(), 3 * kSide);
+  const Mask hole = resized(grown(coarse_hole, 1), size) > 0;
+  const cv::Mat3f smooth = as_floats(resized(shading, size));
+  cv::Mat3f seen = as_floats(colours_of(resized(photo, size)));
+  smooth.copyTo(seen, resized(coarse_hole, size) > 127);
+  const cv::Mat3f detail = seen - blurred(seen, 5);
+
+  // Four times an angle is the same for both directions of a grid.
+  cv::Mat1f grey, across, down;
+  cv::cvtColor(blurred(detail, 1), grey, cv::COLOR_RGB2GRAY);
+  cv::Scharr(grey, across, CV_32F, 1, 0);
+  cv::Scharr(grey, down, CV_32F, 0, 1);
+  std::complex<double> direction;
+  double total = 1e-9;
+  for (int pixel = 0; pixel < size.area(); ++pixel) {
+    const std::complex<double> slope(across(pixel), down(pixel));
+    if (hole(pixel) != 0 || std::norm(slope) < 1) continue;
+    direction += square(square(slope)) / std::norm(slope);
+    total += std::norm(slope);
+  }
+  if (std::abs(direction) < 0.5 * total) return shading;
+
+  const int side = cvCeil(std::hypot(size.width, size.height));
+  const cv::Mat1d turn = turn_into_square(size, std::arg(direction) / 4, side);
+  cv::Mat3f level, lines = cv::Mat3f::zeros(side, side);
+  Mask level_hole;
+  cv::warpAffine(detail, level, turn, lines.size());
+  cv::warpAffine(hole, level_hole, turn, lines.size(), cv::INTER_NEAREST, cv::BORDER_CONSTANT, 255);
+  carry_along_rows(level, level_hole, lines);
+  lines = lines.t();
+  carry_along_rows(level.t(), level_hole.t(), lines);
+  cv::warpAffine(lines.t(), level, turn, size, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+  cv::Mat3b ruled;
+  cv::Mat(blurred(smooth, 4) + level).convertTo(ruled, CV_8U);
+  return ruled;
 }
 
 }  // namespace
@@ -81,7 +150,7 @@ Picture without_figure(Picture photo, const Cutout& cutout) {
   const cv::Mat3b small = colours_of(resized(pixels(area), size));
   const Mask hole = with_shadow(small, resized(figure(area), size) > 0);
   const cv::Mat3s grain = grain_of(pixels(area), small, hole);
-  const cv::Mat3b shading = resized(shading_in(small, hole), area.size());
+  const cv::Mat3b shading = resized(with_ruling(pixels(area), hole, shading_in(small, hole)), area.size());
   const cv::Mat1b share = resized(blurred(hole, 0.8), area.size()) | figure(area);
   std::vector<int> columns(area.width);
   for (int x = 0; x < area.width; ++x) columns[x] = cv::borderInterpolate(x, grain.cols, cv::BORDER_REFLECT);

@@ -39,6 +39,7 @@ struct Scene {
   Ink ink;
   bool on_paper = true;  ///< Otherwise the ground is too busy to tell marks from it, and colours alone decide.
   Mask figure;
+  Mask bridges;  ///< Bare paper that holds loose parts to the figure.
 };
 
 Scene study(const cv::Mat3b& image, const Mask& allowed);

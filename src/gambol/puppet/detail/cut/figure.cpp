@@ -37,9 +37,13 @@ Piece measure(Outline outline, const cv::Rect& page) {
 }
 
 /// Joins to `figure` the pieces that a small gap parts from it: a head above its neck, a faint line in dashes.
-void attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
+/// Returns the bridges.
+Mask attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
+  Mask bridges = Mask::zeros(figure.size());
   const double side = longer_side(main.box.size());
-  std::erase_if(others, [&](const Piece& piece) { return piece.area < 6 || piece.frame; });
+  std::erase_if(others, [&](const Piece& piece) {
+    return longer_side(piece.box.size()) < std::max(5.0, side / 50) || piece.frame;
+  });
   for (int round = 0; round < 8; ++round) {
     const cv::Mat1f distance = distance_to(figure);
     const auto joins = [&](const Piece& piece) {
@@ -58,11 +62,13 @@ void attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
         if (distance(last) > 0) to += near.tl();
       }
       cv::fillPoly(figure, std::vector<Outline>{piece.outline}, 255);
-      cv::line(figure, from, to, 255, std::clamp(cvRound(std::sqrt(piece.area) / 12), 2, 8));
+      cv::line(bridges, from, to, 255, std::clamp(cvRound(std::sqrt(piece.area) / 24), 2, 6));
       return true;
     };
     if (std::erase_if(others, joins) == 0) break;
+    figure |= bridges;
   }
+  return bridges;
 }
 
 /// Feet that touch shut in the paper between the legs. It is the one tall, empty room low in the figure that has a
@@ -103,12 +109,13 @@ void open_between_legs(Mask& whole_figure, const Ink& ink) {
 struct Finding {
   Ink ink;
   Mask figure;
+  Mask bridges;
   double clutter = 0;  ///< The share of the sheet round the figure that is marked.
 };
 
 Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allowed, int frames_left) {
   const Sheet sheet = find_sheet(image, within);
-  Finding found{find_ink(image, sheet), Mask::zeros(image.size())};
+  Finding found{find_ink(image, sheet), Mask::zeros(image.size()), Mask::zeros(image.size())};
   const cv::Rect page = cv::boundingRect(sheet.area & allowed);
   std::vector<Piece> pieces;
   for (Outline& outline : outlines_of(enclosed_by(found.ink.marks & allowed) & allowed))
@@ -130,7 +137,7 @@ Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allo
     if (pale || cv::norm(cv::mean(image, inner)) > cv::norm(sheet.colour)) return framed;
   }
   pieces.erase(best);
-  attach_near(found.figure, std::move(pieces), main);
+  found.bridges = attach_near(found.figure, std::move(pieces), main);
   open_between_legs(found.figure, found.ink);
   const Mask around = sheet.area & ~found.figure;
   found.clutter = cv::mean(found.ink.marks, around)[0] / 255;
@@ -155,7 +162,7 @@ Scene study(const cv::Mat3b& image, const Mask& allowed) {
   Finding found = find_figure(dark_on_light, Mask(image.size(), 255), allowed, 2);
   const bool on_paper = found.ink.threshold < 80 && found.clutter < 0.3;
   if (!on_paper) found.ink.blank = 0;
-  return {image, allowed, found.ink, on_paper, on_paper ? found.figure : grab_box(image, allowed)};
+  return {image, allowed, found.ink, on_paper, on_paper ? found.figure : grab_box(image, allowed), found.bridges};
 }
 
 }  // namespace gambol::puppet::cut

@@ -57,6 +57,21 @@ void carry_inwards(cv::Mat1b& alpha, const Mask& band, const cv::Mat1f& depth) {
   }
 }
 
+/// The colour near `at` that is least like the ground.
+cv::Vec3f mark_colour(const cv::Mat3b& image, const cv::Mat1b& contrast, cv::Point at, int reach) {
+  const cv::Rect window = widened({at, cv::Size(1, 1)}, reach) & whole(image);
+  const int step = 1 + reach / 4;
+  cv::Vec3f sum = image(at);
+  float total = 1;
+  for (int y = window.y; y < window.br().y; y += step)
+    for (int x = window.x; x < window.br().x; x += step) {
+      const float weight = square(square(static_cast<float>(contrast(y, x))));
+      sum += weight * cv::Vec3f(image(y, x));
+      total += weight;
+    }
+  return sum / total;
+}
+
 }  // namespace
 
 Cutout matte(const cv::Mat4b& photo, const Scene& scene, const Selection& selection, const Monitor& monitor) {
@@ -69,7 +84,7 @@ Cutout matte(const cv::Mat4b& photo, const Scene& scene, const Selection& select
   Mask figure = near.enlarged(blurred(coarse, 0.5)) > 127;
 
   // Where colours chose the edge at a coarse size, they choose it again at full size.
-  const Mask fixed = selection.kept | selection.dropped | ~scene.allowed;
+  const Mask fixed = selection.kept | selection.dropped | scene.bridges | ~scene.allowed;
   Mask by_colour = scene.on_paper ? Mask(grown(selection.figure ^ scene.figure, 2) & ~scene.ink.blank) : scene.allowed;
   const float doubt = scene.on_paper ? 2 : 5;
   const Mask unsure = Mask(by_colour & ~fixed)(near.coarse) & grown(coarse, doubt) & ~shrunk(coarse, doubt);
@@ -98,21 +113,23 @@ Cutout matte(const cv::Mat4b& photo, const Scene& scene, const Selection& select
     alpha(pixel) = cv::saturate_cast<uchar>(255 * std::max(smoothstep((share - 0.12f) / 0.48f), smoothstep(inside)));
   }
   carry_inwards(alpha, band, depth);
-  alpha = blurred(alpha, std::max(0.4, 0.2 * scale));
-  alpha &= pieces_touching(alpha > 3, figure) & (near.enlarged(scene.allowed(near.coarse)) > 127);
+  alpha = blurred(alpha, std::max(0.55, 0.22 * scale));
+  alpha &= by_square(pieces_touching(alpha > 127, figure), cv::MORPH_DILATE, cvCeil(0.5f * scale)) &
+           (near.enlarged(scene.allowed(near.coarse)) > 127);
 
   // The fringe takes the colour of the marks beside it.
   Cutout cutout{Picture(image.cols, image.rows), near.fine.x, near.fine.y};
+  cv::Mat4b pixels = view(cutout.figure);
   const Mask fringe = grown(alpha < 250, std::max(1.0f, 0.6f * scale));
-  const cv::Mat1b raw = difference(image, ground);
-  for (int pixel = 0; pixel < image.size().area(); ++pixel) {
-    cv::Vec3b colour = image(pixel);
-    if (alpha(pixel) > 0 && fringe(pixel) != 0 && pure(pixel) > faintest) {
-      const float purify = std::clamp(0.9f * pure(pixel) / std::max<float>(raw(pixel), 1), 1.0f, 5.0f);
-      colour = cv::Vec3f(ground(pixel)) + purify * (cv::Vec3f(colour) - cv::Vec3f(ground(pixel)));
+  for (int y = 0; y < image.rows; ++y)
+    for (int x = 0; x < image.cols; ++x) {
+      cv::Vec3b colour = image(y, x);
+      if (alpha(y, x) > 0 && fringe(y, x) != 0 && pure(y, x) > faintest) {
+        const float own = smoothstep((static_cast<float>(contrast(y, x)) / pure(y, x) - 0.6f) / 0.35f);
+        colour = own * cv::Vec3f(colour) + (1 - own) * mark_colour(image, contrast, {x, y}, cvCeil(reach));
+      }
+      pixels(y, x) = {colour[0], colour[1], colour[2], alpha(y, x)};
     }
-    cutout.figure.pixels()[pixel] = {colour[0], colour[1], colour[2], alpha(pixel)};
-  }
   return cutout;
 }
 

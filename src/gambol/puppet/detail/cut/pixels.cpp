@@ -15,6 +15,13 @@ cv::Mat resized(const cv::Mat& image, cv::Size size) {
   return result;
 }
 
+cv::Mat1d turn_into_square(cv::Size image, double angle, int side) {
+  cv::Mat1d turn = cv::getRotationMatrix2D(cv::Point2f(image.width, image.height) / 2, angle * 180 / CV_PI, 1);
+  turn(0, 2) += (side - image.width) / 2.0;
+  turn(1, 2) += (side - image.height) / 2.0;
+  return turn;
+}
+
 cv::Mat blurred(const cv::Mat& image, double sigma) {
   cv::Mat result;
   cv::GaussianBlur(image, result, {}, sigma, sigma, cv::BORDER_REPLICATE);

@@ -26,6 +26,8 @@ inline cv::Rect widened(const cv::Rect& box, int margin) {
 cv::Size fitted(cv::Size size, int side);
 /// Averages when it shrinks and interpolates when it enlarges. Always a copy.
 cv::Mat resized(const cv::Mat& image, cv::Size size);
+/// The affine map that levels lines at `angle` and puts the middle of an image in the middle of a square.
+cv::Mat1d turn_into_square(cv::Size image, double angle, int side);
 cv::Mat blurred(const cv::Mat& image, double sigma);
 cv::Mat3b colours_of(const cv::Mat4b& image);
 Mask alpha_of(const cv::Mat4b& image);

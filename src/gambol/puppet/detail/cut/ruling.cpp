@@ -49,9 +49,7 @@ std::vector<Line> long_lines(const Mask& thin, const Mask& marks, const Mask& sh
 /// The marks that run straight on for `length` at about this angle. A page may curve, so whole lines won't do.
 Mask straight_runs(const Mask& marks, float angle, int length) {
   const int side = cvCeil(std::hypot(marks.cols, marks.rows));
-  cv::Mat1d turn = cv::getRotationMatrix2D(cv::Point2f(marks.cols, marks.rows) / 2, degrees(angle) - 90, 1);
-  turn(0, 2) += (side - marks.cols) / 2.0;
-  turn(1, 2) += (side - marks.rows) / 2.0;
+  const cv::Mat1d turn = turn_into_square(marks.size(), angle - kPi / 2, side);
   Mask level, runs;
   cv::warpAffine(marks, level, turn, {side, side}, cv::INTER_NEAREST);
   cv::morphologyEx(level, level, cv::MORPH_OPEN, Mask::ones(1, length | 1));

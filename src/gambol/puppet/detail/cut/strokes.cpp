@@ -69,11 +69,15 @@ Mask spread_by_colour(const Scene& scene, const Mask& paint, const Mask& open, c
   const auto coarse = [&](const Mask& mask, int above) { return Mask(resized(mask(window), size) > above); };
   const Mask seeds = coarse(paint, 0), undecided = coarse(open, 64) & ~seeds, taken = coarse(paint & open, 64);
   if (cv::countNonZero(undecided) == 0 || cv::countNonZero(taken) == 0) return spread;
-  // The stroke's side is the "figure" here, whichever it is. The other side is sampled away from the stroke.
-  Mask samples = coarse(other_side, 127) & ~grown(seeds, longer_side(size) / 6.0f);
+  // The stroke's side is the "figure" here, whichever it is. The other is sampled off the stroke's own patch of colour.
+  const cv::Mat3b image = resized(scene.image(window), size);
+  const cv::Scalar colour = cv::mean(image, taken), tolerance = cv::Scalar::all(30);
+  Mask alike;
+  cv::inRange(image, colour - tolerance, colour + tolerance, alike);
+  Mask samples = coarse(other_side, 127) & ~grown(seeds | pieces_touching(alike & (undecided | seeds), seeds), 2);
   if (cv::countNonZero(samples) == 0) samples = coarse(other_side, 127) & ~seeds;
   const Mask mine = seeds | (coarse(~other_side, 127) & ~undecided);
-  const Mask won = grab(resized(scene.image(window), size), mine, undecided, taken, samples);
+  const Mask won = grab(image, mine, undecided, taken, samples);
   const Mask joined = pieces_touching(won & (undecided | seeds), seeds);
   Mask(grown(resized(joined, window.size()) > 127, 1) & open(window)).copyTo(spread(window));
   return spread;
