@@ -1,9 +1,8 @@
 #include "gambol/draw/preview.h"
 
-#include <charconv>
-
 #include "cli/console.h"
 #include "cli/input.h"
+#include "cli/picture_size.h"
 
 namespace gambol::cli {
 namespace {
@@ -17,20 +16,6 @@ struct Arguments {
   std::string view = "three-quarter";
   bool plain = false;
 };
-
-/// "1280x720", or one number for a square.
-void parse_size(std::string_view text, PreviewOptions& options) {
-  const auto side = [&](std::string_view word) {
-    int pixels = 0;
-    const auto [stop, status] = std::from_chars(word.data(), word.data() + word.size(), pixels);
-    if (status != std::errc{} || stop != word.data() + word.size() || pixels <= 0)
-      throw Error("--size \"" + std::string(text) + "\" is not a size", "write pixels, such as 1280x720");
-    return pixels;
-  };
-  const std::size_t cross = text.find_first_of("xX");
-  options.width = side(text.substr(0, cross));
-  options.height = cross == std::string_view::npos ? options.width : side(text.substr(cross + 1));
-}
 
 void define(Command& command) {
   static const std::vector<std::string> views = {"three-quarter", "side", "front", "top"};  // In the order of View.
@@ -51,7 +36,7 @@ void define(Command& command) {
       .flag("--no-captions", arguments.plain, "Leave out all text");
   arguments.flags.add_to(command);
   command.on_run([&arguments, &options] {
-    if (arguments.size) parse_size(*arguments.size, options);
+    if (arguments.size) std::tie(options.width, options.height) = parse_size(*arguments.size);
     options.view = static_cast<View>(std::ranges::find(views, arguments.view) - views.begin());
     options.captions = !arguments.plain;
     save_preview(arguments.flags.load(arguments.input), arguments.output, options, console());

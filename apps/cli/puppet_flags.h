@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/cut_flags.h"
+#include "cli/input.h"
+#include "gambol/puppet/puppet.h"
+
+namespace gambol::cli {
+
+/// How `puppet new` and `puppet render` make a puppet from a picture, or change one that exists.
+struct PuppetFlags {
+  std::filesystem::path input;
+  CutFlags cut;
+  std::filesystem::path handles;
+  std::string body;
+  std::string motion;
+  InputFlags clip;
+  std::string view = "auto";
+  std::string facing = "auto";
+  bool travel = false;
+  std::optional<double> duration;
+  int agent = 0;
+  std::string background;
+
+  void add_to(Command& command);
+  /// With `must_move`, a puppet that has no take walks.
+  [[nodiscard]] puppet::Puppet make(bool must_move) const;
+};
+
+}  // namespace gambol::cli
