@@ -63,7 +63,8 @@ TEST(CutOut, AnOutlineWithAGapIsFilledAndALooseHeadIsKept) {
   const Picture found = cut(page);
   EXPECT_TRUE(holds(found, 200, 170));
   for (int y = 62; y < 110; ++y)
-    EXPECT_TRUE(std::ranges::any_of(found.pixels().subspan(400 * y, 400), [](Colour pixel) { return pixel.a > 127; })) << y;
+    EXPECT_TRUE(std::ranges::any_of(found.pixels().subspan(400 * y, 400), [](Colour pixel) { return pixel.a > 127; }))
+        << y;
   EXPECT_FALSE(holds(found, 200, 300));
   EXPECT_FALSE(holds(found, 285, 170));
 }

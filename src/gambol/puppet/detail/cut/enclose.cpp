@@ -76,10 +76,9 @@ class Rooms {
     // A limb that the picture's edge cuts off is open there by nearly its whole width.
     const bool cut_off = !widened(picture_, -cvCeil(mouth / kSteps)).contains(at);
     // The wider a mouth is for the drawing, the more room it takes to believe in it.
- const float ratio = (cut_off ? kCutRoomToMouth : kRoomToMouth) * std::max(1.0f, 40 * mouth / (kSteps * side_));
-// A mouth between solid parts, such as feet, is no gap in a line.
-    return room.widest > ratio * mouth &&
-           solid_sides(solid_, at, mouth / kSteps + 2 + thick_) < (cut_off ? 1 : 2);
+    const float ratio = (cut_off ? kCutRoomToMouth : kRoomToMouth) * std::max(1.0f, 40 * mouth / (kSteps * side_));
+    // A mouth between solid parts, such as feet, is no gap in a line.
+    return room.widest > ratio * mouth && solid_sides(solid_, at, mouth / kSteps + 2 + thick_) < (cut_off ? 1 : 2);
   }
 
   void flood(int pixel) {
