@@ -3,7 +3,7 @@
 
 #include "cli/console.h"
 #include "cli/input.h"
-#include "gambol/diff/account.h"
+#include "gambol/diff/git.h"
 
 namespace gambol::cli {
 namespace {
@@ -15,6 +15,7 @@ struct Arguments {
   InputFlags flags;
   std::optional<double> millimetres, degrees, scale, weight;
   bool frame_by_frame = false;
+  bool relative_positions = false;
   bool everything = false;
   bool json = false;
 };
@@ -29,8 +30,25 @@ CompareOptions options_of(const Arguments& arguments) {
   return options;
 }
 
+/// Two files; or REV1 REV2 -- FILE, REV1..REV2 -- FILE, REV -- FILE or FILE alone, as git takes them.
 Comparison compare_arguments(const Arguments& arguments) {
-  return compare_files(arguments.before, arguments.after, options_of(arguments), arguments.flags.options(), console());
+  const CompareOptions options = options_of(arguments);
+  LoadOptions reading = arguments.flags.options();
+  reading.relative_positions = arguments.relative_positions;
+  const std::string &first = arguments.before, &second = arguments.after;
+  if (!arguments.file.empty()) return compare_revisions(first, second, arguments.file, options, reading, console());
+  if (second.empty()) {
+    if (!is_git_revision("HEAD", first))
+      throw Error({first}, "there is nothing to compare it with", "name a second file, or commit this one to git");
+    return compare_revisions("HEAD", "", first, options, reading, console());
+  }
+  std::error_code ignored;
+  const std::size_t dots = first.find("..");
+  if (std::filesystem::is_regular_file(first, ignored) || !is_git_revision(first.substr(0, dots), second))
+    return compare_files(first, second, options, reading, console());
+  const std::string later = dots == std::string::npos ? "" : first.substr(dots + 2);
+  return compare_revisions(first.substr(0, dots), first.ends_with("..") ? "HEAD" : later, second, options, reading,
+                           console());
 }
 
 int run(const Arguments& arguments) {
@@ -54,6 +72,7 @@ void define(Command& command) {
       .option("--scale", arguments.scale, "Ignore changes of scale up to this share; 0.001 unless given")
       .option("--weight", arguments.weight, "Ignore changes of morph and skin weights up to this; 0.001 unless given")
       .flag("--frame-by-frame", arguments.frame_by_frame, "Do not look for shifts and retimes")
+      .flag("--relative-positions", arguments.relative_positions, "BVH positions add to OFFSET and do not replace it")
       .flag("--all", arguments.everything, "List every joint and span, not only the largest")
       .flag("--json", arguments.json, "Print one JSON object");
   arguments.flags.add_to(command);

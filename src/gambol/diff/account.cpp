@@ -21,6 +21,7 @@ struct Edit {
   std::string joint;
   std::string text;
   float weight = 0;
+  std::string lasting;  ///< The joint and what it does, with no times, if it does so throughout its clip.
 };
 
 float rough_metres(Channel channel, float amount) {
@@ -40,6 +41,7 @@ class Writer {
   std::string run() {
     write_joints();
     write_rest();
+    write_common_edits();
     std::vector<std::string> unchanged;
     for (const ClipComparison& clip : all_.clips) {
       write_clip(clip);
@@ -85,7 +87,7 @@ class Writer {
       line(fmt::format("joint {} renamed {}", all_.names_before[all_.joints.to_before[joint]], all_.names_after[joint]),
            kYellow);
     if (all_.renamed.size() > shown)
-      line(fmt::format("and {} more renamed", count_words(all_.renamed.size() - shown, "joint")), kYellow);
+      line(fmt::format("and {} more renamed; --all lists them", all_.renamed.size() - shown), kYellow);
     std::map<std::pair<int, int>, std::vector<int>> moves;
     for (const int joint : all_.reparented)
       moves[{all_.parents_before[all_.joints.to_before[joint]], all_.parents_after[joint]}].push_back(joint);
@@ -95,6 +97,10 @@ class Writer {
           fmt::format("reparented from {} to {}", parents.first < 0 ? "the scene" : all_.names_before[parents.first],
                       parents.second < 0 ? "the scene" : all_.names_after[parents.second]),
           kYellow);
+  }
+
+  [[nodiscard]] std::string parent_words(int joint) const {
+    return std::ranges::binary_search(all_.reparented, joint) ? " against its new parent" : "";
   }
 
   /// The largest in the skeleton's order, and the names of the rest.
@@ -122,6 +128,7 @@ class Writer {
       edits.back().text += (change.joint == last ? " and " : "") + deed;
       edits.back().weight += rough_metres(change.channel, change.amount);
       last = change.joint;
+      if (&change == &all_.rest.back() || (&change)[1].joint != last) edits.back().text += parent_words(last);
     }
     write_edits("rest pose", edits);
   }
@@ -149,10 +156,11 @@ class Writer {
               deed_words(largest.channel, largest.span.max, clip.start_after == clip.end_after ? "" : "up to "),
               rough_metres(largest.channel, largest.span.max)};
     if (largest.channel == Channel::Weights) edit.text = fmt::format("morph {} {}", largest.target, edit.text);
+    edit.text += parent_words(largest.joint);
+    if (largest.span.from <= clip.alignment.from && largest.span.to >= clip.alignment.to)
+      edit.lasting = edit.joint + " " + edit.text;
     edit.text += when_words(clip, changes);
-    if (largest.delay)
-      edit.text += fmt::format(", because it is shifted {} s {}", time_words(std::abs(*largest.delay)),
-                               *largest.delay > 0 ? "later" : "earlier");
+    if (largest.delay) edit.text += ", because it is " + shift_words(*largest.delay);
     if (!largest.effect) return edit;
     edit.weight = std::max(edit.weight, largest.effect->metres);
     if (!largest.follows_parent)
@@ -160,19 +168,46 @@ class Writer {
     return edit;
   }
 
-  void write_changes(const ClipComparison& clip) {
+  [[nodiscard]] std::vector<Edit> edits_of(const ClipComparison& clip) const {
     std::vector<Edit> edits;
-    std::set<int> following;
     for (auto first = clip.changes.begin(); first != clip.changes.end();) {
       const auto last = std::find_if(first, clip.changes.end(), [&](const Change& change) {
         return change.joint != first->joint || change.channel != first->channel;
       });
-      if (first->follows_rest)
-        following.insert(first->joint);
-      else
-        edits.push_back(edit_of(clip, {first, last}));
+      if (!first->follows_rest) edits.push_back(edit_of(clip, {first, last}));
       first = last;
     }
+    return edits;
+  }
+
+  /// A change of the rig shows in every clip alike, and is told once.
+  void write_common_edits() {
+    constexpr std::size_t kSeveralClips = 3;
+    std::map<std::string, std::vector<std::string>> clips;
+    std::vector<Edit> first_seen;
+    for (const ClipComparison& clip : all_.clips)
+      for (const Edit& edit : edits_of(clip)) {
+        if (edit.lasting.empty()) continue;
+        if (clips[edit.lasting].empty()) first_seen.push_back(edit);
+        clips[edit.lasting].push_back(clip.name);
+      }
+    std::map<std::string, std::vector<Edit>> by_title;
+    for (Edit& edit : first_seen) {
+      const std::vector<std::string>& names = clips[edit.lasting];
+      if (names.size() < kSeveralClips || options_.everything) continue;
+      told_.insert(edit.lasting);
+      edit.text = edit.lasting.substr(edit.joint.size() + 1) + " throughout";
+      by_title[names.size() == all_.clips.size() ? "every clip" : listed(names, 99)].push_back(edit);
+    }
+    for (const auto& [title, edits] : by_title) write_edits(title, edits);
+  }
+
+  void write_changes(const ClipComparison& clip) {
+    std::vector<Edit> edits = edits_of(clip);
+    std::erase_if(edits, [&](const Edit& edit) { return told_.contains(edit.lasting); });
+    std::set<int> following;
+    for (const Change& change : clip.changes)
+      if (change.follows_rest) following.insert(change.joint);
     if (clip.thinned && !options_.everything && !edits.empty()) {
       const Edit& worst = *std::ranges::max_element(edits, {}, &Edit::weight);
       return line(fmt::format("{}: only detail between the new frames is lost; at worst {} {}", clip.name, worst.joint,
@@ -199,6 +234,7 @@ class Writer {
   const Comparison& all_;
   const AccountOptions& options_;
   std::string text_;
+  std::set<std::string> told_;
 };
 
 }  // namespace

@@ -58,8 +58,14 @@ Json clip_json(const Comparison& all, const ClipComparison& clip) {
       {"name", clip.name}, {"status", kStatuses[static_cast<std::size_t>(clip.status)]}, {"changes", Json::array()}};
   for (const Change& change : clip.changes) json["changes"].push_back(change_json(all, change));
   if (clip.renamed_from) json["renamed_from"] = *clip.renamed_from;
-  if (clip.before >= 0) json["before"] = {{"start", tidy(clip.start_before)}, {"end", tidy(clip.end_before)}};
-  if (clip.after >= 0) json["after"] = {{"start", tidy(clip.start_after)}, {"end", tidy(clip.end_after)}};
+  if (clip.before >= 0)
+    json["before"] = {{"start", tidy(clip.start_before)},
+                      {"end", tidy(clip.end_before)},
+                      {"duration", tidy(clip.end_before - clip.start_before)}};
+  if (clip.after >= 0)
+    json["after"] = {{"start", tidy(clip.start_after)},
+                     {"end", tidy(clip.end_after)},
+                     {"duration", tidy(clip.end_after - clip.start_after)}};
   if (!clip.alignment.map.empty()) json["retime"] = retime_json(clip);
   if (!clip.timing.empty()) json["timing"] = clip.timing;
   if (!clip.labels.empty()) json["labels"] = clip.labels;

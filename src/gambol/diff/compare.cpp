@@ -139,7 +139,7 @@ void compare_documents(const Sides& sides, const Pairing& clips, Comparison& res
 void note_conventions(const Sides& sides, Comparison& result) {
   const Convention &early = sides.before.source, &late = sides.after.source;
   const Transform& correction = sides.counterpart.world();
-  if (sides.before.skeleton.size() == 0 || sides.after.skeleton.size() == 0) return;
+  if (sides.before.skeleton.size() == 0 || !detail::same_format(sides.before, sides.after)) return;
   if (const double unit = late.unit * correction.scale.x(); std::abs(unit / early.unit - 1) > 1e-4)
     result.notes.push_back(correction.scale.x() == 1
                                ? fmt::format("the unit is {} (was {})", unit_name(late.unit), unit_name(early.unit))
@@ -147,7 +147,8 @@ void note_conventions(const Sides& sides, Comparison& result) {
   if ((early.up != late.up) == correction.rotation.vec().isZero(0))
     result.notes.push_back(
         early.up == late.up ? "the up axis is another"
-                            : fmt::format("the up axis is {} (was {})", up_axis_name(late.up), up_axis_name(early.up)));
+                            : fmt::format("the up axis is {} (was {}), and offsets and keys are compared after turning",
+                                          up_axis_name(late.up), up_axis_name(early.up)));
 }
 
 Comparison compare_named(const Character& before, const Character& after, const CompareOptions& options,

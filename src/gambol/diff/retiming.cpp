@@ -52,7 +52,9 @@ class Search {
     const auto consider = [&](const TimeMap& map) {
       if (map.empty() || is_identity(map)) return;
       const Misfit fit = misfit(map);
-      const bool exact = fit.differing < 0.5 * least.differing && fit.distance < least.distance;
+      const bool clearer = fit.differing < std::max(0.5 * least.differing, least.differing - 0.2) ||
+                           (2 * fit.strange_frames < least.strange_frames && fit.differing < least.differing);
+      const bool exact = clearer && (fit.distance < least.distance || fit.differing < least.differing - 0.2);
       const bool close =
           fit.distance < 0.2 * least.distance && fit.distance < kNear && fit.differing <= least.differing;
       const bool fuller = fit.overlap > least.overlap && fit.differing <= least.differing && fit.differing < 0.5;

@@ -47,15 +47,14 @@ class ClipComparer {
     result_.changes = changes(alignment);
     const bool same_span = std::abs(result_.start_after - result_.start_before) <= slack_ &&
                            std::abs(result_.end_after - result_.end_before) <= slack_;
-    if (!result_.changes.empty() && result_.fps_after < 0.99 * result_.fps_before)
-      result_.thinned =
-          changes({.from = alignment.from, .to = alignment.to, .resampled_frame = 1 / result_.fps_after}).empty();
+    result_.thinned = is_thinned();
     if (retiming && !result_.thinned && (!same_span || could_be_retimed()))
       if (auto found = find_retiming(motions_, sides_.joints, sides_.tolerances, monitor)) {
         alignment = std::move(*found);
         result_.changes = changes(alignment);
       }
-    result_.timing = timing_words(result_, start_counts(), slack_);
+    result_.timing = timing_words(
+        result_, {.start_counts = start_counts(), .same_last_pose = same_last_pose(), .same_time = slack_});
     compare_labels();
     compare_contacts();
     compare_extrapolation();
@@ -109,6 +108,38 @@ class ClipComparer {
       }
     }
     return found;
+  }
+
+  /// Whether several channels lost keys or bends, and all still agree on the frames that they have now.
+  [[nodiscard]] bool is_thinned() const {
+    const auto is_plainer = [](const auto& before, const auto& after) {
+      return after.size() > 1 && after.interpolation() == Interpolation::Linear &&
+             (after.size() < before.size() || before.interpolation() != Interpolation::Linear);
+    };
+    const Alignment frames{
+        .from = result_.alignment.from, .to = result_.alignment.to, .resampled_frame = 1 / result_.fps_after};
+    std::set<std::pair<int, Channel>> channels;
+    for (const Change& change : result_.changes)
+      if (!change.follows_rest) channels.emplace(change.joint, change.channel);
+    return channels.size() >= 3 && std::ranges::all_of(channels, [&](const auto& entry) {
+             const auto [joint, channel] = entry;
+             const Track &a = *earlier(joint).track, &b = *motions_.after[joint].track;
+             const std::array plainer = {is_plainer(a.translation, b.translation), is_plainer(a.rotation, b.rotation),
+                                         is_plainer(a.scale, b.scale), is_plainer(a.weights, b.weights)};
+             return plainer[static_cast<std::size_t>(channel)] &&
+                    differing_spans(earlier(joint), motions_.after[joint], channel, sides_.tolerances, frames).empty();
+           });
+  }
+
+  /// Whether the motion up to the end was changed so as to arrive where it used to.
+  [[nodiscard]] bool same_last_pose() const {
+    const auto at_end = [&](const Change& change) {
+      return !change.follows_rest && change.span.to >= result_.alignment.to - slack_;
+    };
+    const auto differing = std::ranges::count_if(result_.changes, at_end);
+    const Alignment ends{TimeMap({{result_.end_before, result_.end_after}}), result_.end_after, result_.end_after};
+    return std::abs(result_.end_after - result_.end_before) > slack_ && differing > 0 &&
+           2 * std::ssize(changes(ends)) < differing;
   }
 
   /// A retime changes much of what moves; an edit of a few joints of many is not worth the search.

@@ -29,8 +29,13 @@ std::vector<std::vector<std::string>> align_morph_targets(const Sides& sides, Mo
 /// Gives the largest changes their effects and delays.
 void explain_changes(const Sides& sides, const MotionPair& motions, ClipComparison& clip);
 
+struct ClipEnds {
+  bool start_counts = true;     ///< A first key at another time is a change.
+  bool same_last_pose = false;  ///< The clip hurries or lingers to its old last pose, and was not cut off or extended.
+  double same_time = 0;
+};
 /// A clip's shift, retime, cuts and trims.
-[[nodiscard]] std::vector<std::string> timing_words(const ClipComparison& clip, bool start_counts, double same_time);
+[[nodiscard]] std::vector<std::string> timing_words(const ClipComparison& clip, const ClipEnds& ends);
 
 /// Adds the findings on meshes, skins and morph targets.
 void compare_meshes(const Sides& sides, std::vector<Finding>& findings);

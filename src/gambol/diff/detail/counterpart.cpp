@@ -101,15 +101,16 @@ Counterpart::Counterpart(const Character& before, const Character& after, const 
     break;
   }
   frames_ = frames_for({}, false);
-  float least = misfit(frames_);
+  Misfit least = misfit(frames_);
   for (const Transform& world : possible_worlds())
     for (const bool by_rest_pose : {false, true}) {
-      if (least == 0) return;
+      if (least.all == 0) return;
       Frames frames = frames_for(world, by_rest_pose);
       // Where few joints have other axes, someone has edited their rest pose.
       const auto unlike = std::ranges::count_if(frames.axes, [](const Transform& axes) { return !is_near(axes, {}); });
       if (by_rest_pose && 2 * unlike <= std::ssize(frames.axes) - std::ranges::count(joints.to_before, -1)) continue;
-      if (const float fit = misfit(frames); fit < 0.5f * least) {
+      const Misfit fit = misfit(frames);
+      if (fit.all < 0.5f * least.all || (fit.all < least.all && fit.at_rest < 0.25f * least.at_rest)) {
         frames_ = std::move(frames);
         least = fit;
       }
@@ -159,9 +160,9 @@ Counterpart::Frames Counterpart::frames_for(const Transform& world, bool by_rest
     const std::optional<Transform> across = bridge(frames, joint);
     if (!across) continue;
     const Transform plain = frames.parents[joint];
-    const float plain_misfit = misfit(frames, joint);
+    const float plain_misfit = misfit(frames, joint, probes_);
     frames.parents[joint] = *across;
-    if (misfit(frames, joint) >= plain_misfit) frames.parents[joint] = plain;
+    if (misfit(frames, joint, probes_) >= plain_misfit) frames.parents[joint] = plain;
   }
   return frames;
 }
@@ -181,13 +182,13 @@ Transform Counterpart::convert(const Frames& frames, int joint, const Transform&
           scale_map(parent, axes) * local.scale};
 }
 
-float Counterpart::misfit(const Frames& frames, int joint) const {
+float Counterpart::misfit(const Frames& frames, int joint, std::span<const Probe> probes) const {
   const auto apart = [](const Vec3& a, const Vec3& b) {
     const float share = (a - b).norm() / (a.norm() + b.norm() + 1e-4f);
     return share > 1e-3f ? share : 0;
   };
   float sum = 0;
-  for (const auto& [early, late] : probes_) {
+  for (const auto& [early, late] : probes) {
     const Transform &a = early[joints_.to_before[joint]], b = convert(frames, joint, late[joint]);
     const float angle = degrees_between(a.rotation, b.rotation);
     sum += apart(a.translation, b.translation) + apart(a.scale, b.scale) + (angle > 0.05f ? angle / 180 : 0);
@@ -195,10 +196,13 @@ float Counterpart::misfit(const Frames& frames, int joint) const {
   return sum;
 }
 
-float Counterpart::misfit(const Frames& frames) const {
-  float sum = 0;
-  for (int joint = 0; joint < after_.skeleton.size(); ++joint)
-    if (joints_.to_before[joint] >= 0) sum += misfit(frames, joint);
+Counterpart::Misfit Counterpart::misfit(const Frames& frames) const {
+  Misfit sum;
+  for (int joint = 0; joint < after_.skeleton.size(); ++joint) {
+    if (joints_.to_before[joint] < 0) continue;
+    sum.at_rest += misfit(frames, joint, std::span(probes_).first(1));
+    sum.all += misfit(frames, joint, probes_);
+  }
   return sum;
 }
 

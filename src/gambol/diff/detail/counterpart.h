@@ -38,6 +38,11 @@ class Counterpart {
   [[nodiscard]] int joints_with_own_axes() const;
 
  private:
+  using Probe = std::pair<Pose, Pose>;
+  struct Misfit {
+    float at_rest = 0;
+    float all = 0;
+  };
   struct Frames {
     Transform world;
     std::vector<Transform> axes;
@@ -48,13 +53,13 @@ class Counterpart {
   [[nodiscard]] std::vector<Transform> possible_worlds() const;
   [[nodiscard]] Frames frames_for(const Transform& world, bool by_rest_pose) const;
   [[nodiscard]] std::optional<Transform> bridge(const Frames& frames, int joint) const;
-  [[nodiscard]] float misfit(const Frames& frames, int joint) const;
-  [[nodiscard]] float misfit(const Frames& frames) const;
+  [[nodiscard]] float misfit(const Frames& frames, int joint, std::span<const Probe> probes) const;
+  [[nodiscard]] Misfit misfit(const Frames& frames) const;
 
   const Character& before_;
   const Character& after_;
   const Pairing& joints_;
-  std::vector<std::pair<Pose, Pose>> probes_;  ///< The rest poses, then a few of a clip that both have.
+  std::vector<Probe> probes_;  ///< The rest poses, then a few of a clip that both have.
   Frames frames_;
 };
 

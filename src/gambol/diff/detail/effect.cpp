@@ -1,5 +1,6 @@
 // What a change looks like: how far it carries a hand or a foot, and whether it is only a delay.
 
+#include "gambol/core/text.h"
 #include "gambol/diff/detail/compare_clip.h"
 #include "gambol/diff/detail/key_walk.h"
 #include "gambol/rig/body.h"
@@ -17,6 +18,12 @@ Transform local_at(const JointMotion& motion, double time) {
           track.scale.at(time, motion.rest.scale)};
 }
 
+/// What passes for an arm may be a foreleg or a wing.
+bool is_animals(const std::string& names) {
+  return std::ranges::any_of(std::array{"leg", "foot", "paw", "hoof", "wing"},
+                             [&](const char* word) { return lower_case(names).find(word) != std::string::npos; });
+}
+
 class Explainer {
  public:
   Explainer(const Sides& sides, const MotionPair& motions, const ClipComparison& clip)
@@ -24,7 +31,10 @@ class Explainer {
     for (const Body& body : find_bodies(skeleton_)) {
       parts_[body.head] = "the head";
       for (const auto& [side, word] : {std::pair(kLeft, "left"), {kRight, "right"}}) {
-        parts_[body.arms[side].end] = fmt::format("the {} hand", word);
+        if (const int end = body.arms[side].end; end >= 0)
+          parts_[end] = is_animals(skeleton_[end].name + skeleton_[body.arms[side].upper].name)
+                            ? skeleton_[end].name
+                            : fmt::format("the {} hand", word);
         parts_[body.legs[side].end] = fmt::format("the {} foot", word);
       }
     }

@@ -10,77 +10,87 @@ using Knot = TimeMap::Knot;
 
 constexpr std::size_t kMostPieces = 6;
 
+double speed_between(const Knot& from, const Knot& to) { return (to.before - from.before) / (to.after - from.after); }
+double lag_of(const Knot& knot) { return knot.after - knot.before; }
+bool is_hold(const Knot& from, const Knot& to) { return speed_between(from, to) < 0.02; }
+
 std::string speed_words(double speed) {
   return fmt::format("{:.{}g} times the speed", speed, std::abs(speed - 1) < 0.01 ? 5 : 3);
 }
 
-/// What happened between two knots, or nothing if time runs as it did.
-std::string piece_words(const Knot& from, const Knot& to, double frame, double same_time) {
-  const double was = to.before - from.before, is = to.after - from.after;
-  if (std::abs(was - is) <= same_time) return "";
-  if (was < 0.02 * is)
+std::string piece_words(const Knot& from, const Knot& to, double frame) {
+  if (is_hold(from, to))
     return fmt::format("the pose at {} s is held {}", time_words(from.before), span_words(from.after, to.after));
-  if (is < 1.5 * frame && was > is + 0.5 * frame)
-    return fmt::format("{} s cut out at {} s", time_words(was - is), time_words(to.after));
+  if (to.after - from.after < 1.5 * frame && speed_between(from, to) > 1.5)
+    return fmt::format("{} cut out at {} s", lapse_words(lag_of(from) - lag_of(to)), time_words(to.after));
   return fmt::format("{} to {} s now plays {}, at {}", time_words(from.before), time_words(to.before),
-                     span_words(from.after, to.after), speed_words(was / is));
+                     span_words(from.after, to.after), speed_words(speed_between(from, to)));
 }
 
-void add_map_words(const ClipComparison& clip, double same_time, std::vector<std::string>& words) {
+/// `knots` has no holds at its ends.
+std::vector<std::string> map_words(std::span<const Knot> knots, double frame, double same_time) {
+  const Knot &first = knots.front(), &last = knots.back();
+  if (knots.size() <= 2 && std::abs(lag_of(last) - lag_of(first)) <= same_time) {
+    if (std::abs(lag_of(first)) <= same_time) return {};
+    return {shift_words(lag_of(first))};
+  }
+  if (knots.size() == 2) return {"retimed to " + speed_words(speed_between(first, last))};
+  if (knots.size() > kMostPieces + 1) {
+    const Knot& furthest =
+        *std::ranges::max_element(knots, {}, [](const Knot& knot) { return std::abs(lag_of(knot)); });
+    return {fmt::format("retimed along a curve, so that what was at {} s is at {} s", time_words(furthest.before),
+                        time_words(furthest.after))};
+  }
+  std::vector<std::string> words;
+  for (std::size_t piece = 1; piece < knots.size(); ++piece)
+    if (std::abs(lag_of(knots[piece]) - lag_of(knots[piece - 1])) > 0.3 * frame)
+      words.push_back("retimed: " + piece_words(knots[piece - 1], knots[piece], frame));
+  return words;
+}
+
+std::vector<std::string> retime_words(const ClipComparison& clip, double same_time) {
   const double frame = 1 / clip.fps_after;
   const TimeMap rough = clip.alignment.map.simplified(0.3 * frame);
-  const auto knots = rough.knots();
-  const Knot &first = knots.front(), &last = knots.back();
-  const double lag = first.after - first.before;
-  const bool trimmed_to_start = std::abs(clip.start_after - clip.start_before) <= same_time;
-  if (knots.size() <= 2 && std::abs(last.after - last.before - lag) <= same_time) {
-    if (std::abs(lag) > same_time)
-      words.push_back(fmt::format("shifted {} s {}", time_words(std::abs(lag)), lag > 0 ? "later" : "earlier"));
-    else
-      words.emplace_back("retimed by less than a frame");
-    return;
+  std::span<const Knot> knots = rough.knots();
+  std::vector<std::string> holds;
+  if (knots.size() > 2 && is_hold(knots[0], knots[1])) {
+    holds.push_back("the first pose is held for " + lapse_words(knots[1].after - knots[0].after));
+    knots = knots.subspan(1);
   }
-  const std::string lengths = fmt::format("{} s becomes {} s", time_words(clip.end_before - clip.start_before),
-                                          time_words(clip.end_after - clip.start_after));
-  if (knots.size() == 2) {
-    words.push_back(fmt::format("retimed to {}: {}",
-                                speed_words((last.before - first.before) / (last.after - first.after)), lengths));
-  } else if (knots.size() <= kMostPieces + 1) {
-    words.push_back("retimed: " + lengths);
-    for (std::size_t piece = 1; piece < knots.size(); ++piece)
-      if (auto text = piece_words(knots[piece - 1], knots[piece], frame, 0.6 * frame); !text.empty())
-        words.push_back(std::move(text));
-  } else {
-    const auto lag_of = [](const Knot& knot) { return std::abs(knot.after - knot.before); };
-    const Knot& furthest = *std::ranges::max_element(knots, {}, lag_of);
-    words.push_back(fmt::format("retimed along a curve: {}, and what was at {} s is at {} s", lengths,
-                                time_words(furthest.before), time_words(furthest.after)));
+  if (const std::size_t last = knots.size() - 1; last >= 2 && is_hold(knots[last - 1], knots[last])) {
+    holds.push_back("the last pose is held for " + lapse_words(knots[last].after - knots[last - 1].after));
+    knots = knots.first(last);
   }
-  if (std::abs(lag) > same_time && !trimmed_to_start)
-    words.push_back(fmt::format("shifted to start at {} s", time_words(clip.start_after)));
+  std::vector<std::string> words = map_words(knots, frame, same_time);
+  const double moved = clip.start_after - clip.start_before;
+  if (std::abs(moved) > same_time && !words.empty() && !words[0].starts_with("shifted"))
+    words.push_back("its start is " + shift_words(moved));
+  words.insert(words.end(), holds.begin(), holds.end());
+  if (words.empty()) words.emplace_back("retimed by less than a frame");
+  return words;
 }
 
 }  // namespace
 
-std::vector<std::string> timing_words(const ClipComparison& clip, bool start_counts, double same_time) {
-  std::vector<std::string> words;
+std::vector<std::string> timing_words(const ClipComparison& clip, const ClipEnds& ends) {
   const TimeMap& map = clip.alignment.map;
-  if (clip.thinned)
-    words.push_back(fmt::format("resampled from {:.4g} to {:.4g} fps", clip.fps_before, clip.fps_after));
-  if (!map.empty()) add_map_words(clip, same_time, words);
-  const double gained_start = clip.start_before - map.to_before(clip.start_after);
-  const double gained_end = map.to_before(clip.end_after) - clip.end_before;
+  std::vector<std::string> words;
+  if (!map.empty()) words = retime_words(clip, ends.same_time);
+  if (clip.thinned) words.push_back(fmt::format("resampled at {:.4g} fps", clip.fps_after));
   const auto add_end = [&](double gained, std::string_view where) {
-    if (std::abs(gained) <= same_time) return;
-    words.push_back(
-        fmt::format("{} s {} the {}", time_words(std::abs(gained)), gained > 0 ? "added at" : "trimmed from", where));
+    if (std::abs(gained) <= ends.same_time) return;
+    words.push_back(fmt::format("{} {} the {}", lapse_words(gained), gained > 0 ? "added at" : "trimmed from", where));
   };
-  const std::size_t told = words.size();
-  if (start_counts || !map.empty()) add_end(gained_start, "start");
-  add_end(gained_end, "end");
-  if (words.size() > told)
-    words.back() += fmt::format(": {} s becomes {} s", time_words(clip.end_before - clip.start_before),
-                                time_words(clip.end_after - clip.start_after));
+  if (ends.start_counts || !map.empty()) add_end(clip.start_before - map.to_before(clip.start_after), "start");
+  const double gained = map.to_before(clip.end_after) - clip.end_before;
+  if (ends.same_last_pose && map.empty())
+    words.push_back(
+        fmt::format("retimed to reach its last pose {} {}", lapse_words(gained), gained > 0 ? "later" : "sooner"));
+  else
+    add_end(gained, "end");
+  const std::string was = time_words(clip.end_before - clip.start_before),
+                    is = time_words(clip.end_after - clip.start_after);
+  if (!words.empty() && was != is) words.back() += fmt::format("; {} s becomes {} s", was, is);
   return words;
 }
 

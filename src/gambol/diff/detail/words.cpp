@@ -22,9 +22,14 @@ std::string amount_words(Channel channel, float amount) {
   return rough(amount) + (channel == Channel::Rotation ? "°" : "");
 }
 
-std::string time_words(double seconds) {
-  if (std::abs(seconds) < 1e-4) return "0.00";
-  return fmt::format("{:.{}f}", seconds, std::abs(seconds) < 0.005 ? 4 : 2);
+std::string time_words(double seconds) { return fmt::format("{:.2f}", std::abs(seconds) < 0.005 ? 0 : seconds); }
+
+std::string lapse_words(double seconds) {
+  return (std::abs(seconds) < 0.0995 ? rough(std::abs(seconds)) : time_words(std::abs(seconds))) + " s";
+}
+
+std::string shift_words(double seconds) {
+  return fmt::format("shifted {} {}", lapse_words(seconds), seconds > 0 ? "later" : "earlier");
 }
 
 std::string span_words(double from, double to) {

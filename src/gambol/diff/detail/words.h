@@ -13,8 +13,12 @@ namespace gambol::detail {
 [[nodiscard]] std::string length_words(float metres);
 /// A DifferingSpan::max: a length, "25°", or a plain number.
 [[nodiscard]] std::string amount_words(Channel channel, float amount);
-/// "0.50", with more decimals only where it would otherwise read as nothing.
+/// A moment: "0.50".
 [[nodiscard]] std::string time_words(double seconds);
+/// A length of time, whatever its sign: "0.033 s", "1.50 s".
+[[nodiscard]] std::string lapse_words(double seconds);
+/// "shifted 0.50 s later".
+[[nodiscard]] std::string shift_words(double seconds);
 /// "from 0.50 to 1.00 s", or "at 0.50 s".
 [[nodiscard]] std::string span_words(double from, double to);
 /// "1 vertex", "3 vertices". Without `many`, the plural is `one` and an s.

@@ -1,0 +1,34 @@
+// The commands that git runs once git-setup has named them.
+
+#include <fmt/core.h>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "gambol/diff/git.h"
+
+namespace gambol::cli {
+namespace {
+
+void define_diff(Command& command) {
+  auto& words = command.arguments<std::vector<std::string>>();
+  command.required("WORDS", words, "What git gives an external diff");
+  command.on_run([&words] {
+    fmt::print("{}", git_diff(words));
+    return kDone;
+  });
+}
+
+void define_text(Command& command) {
+  auto& file = command.arguments<std::filesystem::path>();
+  command.required("FILE", file, "Any animation");
+  command.on_run([&file] {
+    fmt::print("{}", git_text(file));
+    return kDone;
+  });
+}
+
+const Registration diff_driver("git-diff", "Run by git: the account of one file in `git diff`", define_diff);
+const Registration text_driver("git-text", "Run by git: a file as lines for `git log -p`", define_text);
+
+}  // namespace
+}  // namespace gambol::cli

@@ -1,0 +1,218 @@
+#include "gambol/diff/detail/repository.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "gambol/core/files.h"
+#include "gambol/core/process.h"
+#include "gambol/core/text.h"
+#include "gambol/io/formats/gltf/uri.h"
+
+namespace gambol::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLongestName = 255;
+constexpr std::size_t kLongestExtension = 8;
+
+ProcessResult git_in(const fs::path& folder, std::vector<std::string> arguments, std::string_view input) {
+  // With GIT_LFS_SKIP_SMUDGE set, LFS would hand back the pointer that it was asked to resolve.
+  arguments.insert(arguments.begin(),
+                   {"env", "GIT_LFS_SKIP_SMUDGE=0", "git", "--literal-pathspecs", "-C", folder.string()});
+  return run_process(arguments, input);
+}
+
+std::vector<std::string> split_at_nuls(std::string_view text) {
+  std::vector<std::string> parts;
+  for (std::size_t end = 0; (end = text.find('\0')) != std::string_view::npos; text.remove_prefix(end + 1))
+    parts.emplace_back(text.substr(0, end));
+  return parts;
+}
+
+std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
+
+/// The words in a file of any format that end in one of `extensions`, in lower case.
+std::set<std::string> names_in(std::string_view bytes, const std::set<std::string>& extensions) {
+  std::set<std::string> names;
+  const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+  for (std::size_t dot = bytes.find('.'); dot != std::string_view::npos; dot = bytes.find('.', dot + 1)) {
+    std::size_t end = dot + 1;
+    while (end < bytes.size() && end - dot <= kLongestExtension && is_letter(bytes[end])) {
+      if (!extensions.contains(lower_case(bytes.substr(dot, ++end - dot)))) continue;
+      const std::size_t from = dot - std::min(dot, 3 * kLongestName);
+      names.insert(lower_case(bytes.substr(from, end - from)));
+      names.insert(lower_case(gltf::decode_percent(bytes.substr(from, end - from))));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+bool is_lfs_pointer(std::string_view bytes) {
+  return bytes.size() < 1024 && bytes.starts_with("version https://git-lfs");
+}
+
+std::string folder_of(const std::string& path) { return fs::path(path).parent_path().generic_string(); }
+
+Repository::Repository(const fs::path& folder) {
+  fs::path existing = fs::absolute(folder.empty() ? "." : folder);
+  while (!fs::is_directory(existing) && existing.has_relative_path()) existing = existing.parent_path();
+  const ProcessResult result = git_in(existing, {"rev-parse", "--show-toplevel"}, {});
+  if (result.exit_code != 0 || result.output.empty())
+    throw Error({existing}, fmt::format("git finds no working folder here ({})", result.reason()),
+                "go to a git repository, or make one with `git init`");
+  top_ = result.output.substr(0, result.output.size() - 1);
+}
+
+std::string Repository::path_of(const fs::path& file) const {
+  const fs::path full = fs::absolute(file);
+  return (fs::weakly_canonical(full.parent_path()) / full.filename()).lexically_relative(top_).generic_string();
+}
+
+std::string Repository::run(std::vector<std::string> arguments, std::string_view input) const {
+  const std::string verb = arguments.front();
+  ProcessResult result = git_in(top_, std::move(arguments), input);
+  if (result.exit_code != 0)
+    throw Error({top_}, fmt::format("`git {}` failed ({})", verb, result.reason()), "mend that and try again");
+  return std::move(result.output);
+}
+
+std::optional<std::string> Repository::ask(std::vector<std::string> arguments, std::string_view input) const {
+  ProcessResult result = git_in(top_, std::move(arguments), input);
+  if (result.exit_code != 0) return std::nullopt;
+  if (result.output.ends_with('\n')) result.output.pop_back();
+  return std::move(result.output);
+}
+
+std::optional<std::string> Repository::blob(const std::string& revision, const std::string& path) const {
+  return ask({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + ":" + path});
+}
+
+std::optional<std::string> Repository::read(const std::string& revision, const std::string& path) const {
+  if (revision.empty())
+    return fs::is_regular_file(top_ / path) ? std::optional(resolved(read_file(top_ / path), path)) : std::nullopt;
+  const std::optional<std::string> id = blob(revision, path);
+  return id ? std::optional(resolved(run({"cat-file", "blob", *id}), path)) : std::nullopt;
+}
+
+std::string Repository::resolved(std::string bytes, const std::string& path) const {
+  if (!is_lfs_pointer(bytes)) return bytes;
+  ProcessResult result =
+      git_in(top_, {"-c", "lfs.fetchinclude=", "-c", "lfs.fetchexclude=", "lfs", "smudge", "--", path}, bytes);
+  if (result.exit_code != 0 || is_lfs_pointer(result.output))
+    throw Error({path}, "Git LFS does not have this revision of it", "install git-lfs and run `git lfs fetch --all`");
+  return std::move(result.output);
+}
+
+std::vector<std::string> Repository::list(const std::string& revision, const std::string& folder) const {
+  const std::string below = folder.empty() ? "." : folder;
+  if (revision.empty()) return split_at_nuls(run({"ls-files", "-z", "--cached", "--others", "--", below}));
+  if (revision.starts_with(':')) return split_at_nuls(run({"ls-files", "-z", "--", below}));
+  return split_at_nuls(run({"ls-tree", "-r", "-z", "--name-only", revision, "--", below}));
+}
+
+std::vector<Repository::Origin> Repository::origins(const std::string& blob) const {
+  // A commit's ID, then for each of its files ":mode mode old new status" and a path.
+  const std::vector<std::string> fields =
+      split_at_nuls(ask({"log", "--all", "--reflog", "--root", "-m", "--raw", "--no-abbrev", "--no-renames",
+                         "--no-show-signature", "-z", "--format=%H", "--find-object=" + blob})
+                        .value_or(""));
+  std::vector<Origin> found;
+  std::string commit;
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    const std::string_view field = trimmed(fields[index]);
+    if (!field.starts_with(':'))
+      commit = field;
+    else if (++index < fields.size() && field.substr(0, field.rfind(' ')).ends_with(blob))
+      found.push_back({commit, fields[index]});
+  }
+  return found;
+}
+
+std::vector<std::string> buffer_paths(std::string_view gltf, const std::string& path) {
+  std::vector<std::string> paths;
+  if (extension_of(path) != ".gltf") return paths;
+  const auto root = nlohmann::json::parse(decode_text(std::string(gltf)), nullptr, false, true);
+  if (!root.contains("buffers")) return paths;
+  for (const auto& buffer : root["buffers"]) {
+    if (!buffer.contains("uri") || !buffer["uri"].is_string()) continue;
+    const auto& uri = buffer["uri"].get_ref<const std::string&>();
+    const fs::path named = fs::path(gltf::decode_percent(uri.substr(0, 4096))).lexically_normal();
+    if (!uri.starts_with("data:") && named.is_relative() && !named.empty() && *named.begin() != "..")
+      paths.push_back((fs::path(folder_of(path)) / named).generic_string());
+  }
+  return paths;
+}
+
+std::optional<std::string> owner_of(const Repository& repository, const std::string& revision,
+                                    const std::string& path) {
+  for (std::string folder = folder_of(path);; folder = folder_of(folder)) {
+    for (const std::string& other : repository.list(revision, folder))
+      if (extension_of(other) == ".gltf" && folder_of(other) == folder &&
+          std::ranges::count(buffer_paths(repository.read(revision, other).value_or(""), other), path) > 0)
+        return other;
+    if (folder.empty()) return std::nullopt;
+  }
+}
+
+Checkout::Checkout(const std::string& path, std::string_view bytes) : path_(path) {
+  std::string pattern = (fs::temp_directory_path() / "gambol-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr)
+    throw Error({fs::temp_directory_path()}, "no temporary folder can be made here",
+                "set TMPDIR to one that you may write to");
+  folder_ = pattern;
+  try {
+    write_file(file(), bytes);
+  } catch (const Error&) {
+    fs::remove_all(folder_);
+    throw;
+  }
+}
+
+Checkout::~Checkout() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+fs::path Checkout::place_of(const std::string& path) const {
+  fs::path place = folder_;
+  for (const fs::path& part : fs::path(path).relative_path())
+    if (part != "..") place /= part;
+  return place;
+}
+
+void Checkout::add_side_files(const Repository& repository, const std::string& revision) const {
+  if (extension_of(path_) == ".bvh") return;
+  const auto add = [&](const std::string& path) {
+    std::optional<std::string> bytes = repository.read(revision, path);
+    if (bytes) write_file(place_of(path), *bytes);
+    return bytes.value_or("");
+  };
+  std::vector<std::string> unread = {read_file(file())}, others = repository.list(revision, folder_of(path_));
+  std::erase(others, path_);
+  for (const std::string& path : buffer_paths(unread[0], path_)) {
+    add(path);
+    std::erase(others, path);
+  }
+  std::set<std::string> extensions;
+  for (const std::string& path : others) extensions.insert(extension_of(path));
+  for (const char* model : {".bvh", ".glb", ".gltf", ".fbx"}) extensions.erase(model);
+  while (!unread.empty()) {
+    const std::set<std::string> names = names_in(unread.back(), extensions);
+    unread.pop_back();
+    std::erase_if(others, [&](const std::string& path) {
+      const std::string name = lower_case(fs::path(path).filename().string()), extension = extension_of(path);
+      const bool is_skeleton = extension == ".asf" && extension_of(path_) == ".amc";
+      if (!is_skeleton && std::ranges::none_of(names, [&](const std::string& word) { return word.ends_with(name); }))
+        return false;
+      if (std::string bytes = add(path); extension == ".mtl") unread.push_back(std::move(bytes));
+      return true;
+    });
+  }
+}
+
+}  // namespace gambol::detail
