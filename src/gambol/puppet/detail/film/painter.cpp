@@ -1,5 +1,8 @@
 #include "gambol/puppet/detail/film/painter.h"
 
+#include <bit>
+#include <cstring>
+
 #include "gambol/puppet/photo.h"
 #include "gambol/tasks/detail/parallel.h"
 
@@ -34,19 +37,24 @@ void lay_over(cv::Vec4b& below, const cv::Vec4b& above) {
     below[channel] = cv::saturate_cast<uchar>(above[channel] + (below[channel] * (255 - above[3]) + 127) / 255);
 }
 
-cv::Vec4b sample(const cv::Mat4b& texture, const Vec2& at) {
-  const float x = std::clamp(at.x() - 0.5f, 0.0f, texture.cols - 1.001f),
-              y = std::clamp(at.y() - 0.5f, 0.0f, texture.rows - 1.001f);
-  const int left = static_cast<int>(x), top = static_cast<int>(y);
-  const int across = static_cast<int>((x - left) * 256), down = static_cast<int>((y - top) * 256);
-  const cv::Vec4b *upper = &texture(top, left), *lower = &texture(top + 1, left);
-  cv::Vec4b mixed;
-  for (int channel = 0; channel < 4; ++channel) {
-    const int high = upper[0][channel] * (256 - across) + upper[1][channel] * across;
-    const int low = lower[0][channel] * (256 - across) + lower[1][channel] * across;
-    mixed[channel] = static_cast<uchar>((high * (256 - down) + low * down + (1 << 15)) >> 16);
-  }
-  return mixed;
+/// Bilinear, with the four channels side by side in one word. Coordinates are in 65,536ths of a texel.
+cv::Vec4b sample(const cv::Mat4b& texture, std::int64_t x, std::int64_t y) {
+  constexpr std::uint64_t kLanes = 0x00FF00FF00FF00FF, kHalves = 0x0080008000800080;
+  x = std::clamp<std::int64_t>(x, 0, (std::int64_t{texture.cols - 1} << 16) - 1);
+  y = std::clamp<std::int64_t>(y, 0, (std::int64_t{texture.rows - 1} << 16) - 1);
+  const auto blend = [](std::uint64_t from, std::uint64_t to, std::int64_t at) {
+    const std::uint64_t share = at >> 8 & 255;
+    return (from * (256 - share) + to * share + kHalves) >> 8 & kLanes;
+  };
+  const auto row = [&](std::int64_t line) {
+    std::array<std::uint32_t, 2> pair{};
+    std::memcpy(pair.data(), texture[static_cast<int>(line)] + (x >> 16), sizeof(pair));
+    const auto spread = [](std::uint64_t texel) { return (texel & 0x00FF00FF) | (texel & 0xFF00FF00) << 24; };
+    return blend(spread(pair[0]), spread(pair[1]), x);
+  };
+  const std::uint64_t lanes = blend(row(y >> 16), row((y >> 16) + 1), y);
+  const auto bytes = std::bit_cast<std::array<uchar, 4>>(static_cast<std::uint32_t>(lanes | lanes >> 24));
+  return {bytes[0], bytes[1], bytes[2], bytes[3]};
 }
 
 std::int64_t floor_divided(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
@@ -67,6 +75,11 @@ void fill(cv::Mat4b& samples, cv::Point origin, std::array<Snapped, 3> corners, 
   const Eigen::Matrix2f to_texels = spans * sides.inverse().cast<float>();
   const Vec2 start = corners[0].cast<float>() / kUnit;
 
+  const auto fixed = [](const Vec2& at) {
+    return Snapped((at.cwiseMax(-1e8f).cwiseMin(1e8f) * 65536).cast<std::int64_t>());
+  };
+  const Snapped step = fixed(to_texels.col(0));
+
   std::ranges::sort(corners, {}, [](const Snapped& corner) { return corner.y(); });
   for (std::int64_t y = first; y < end; ++y) {
     // The first sample at or to the right of an edge.
@@ -79,9 +92,10 @@ void fill(cv::Mat4b& samples, cv::Point origin, std::array<Snapped, 3> corners, 
         y * kUnit < corners[1].y() ? column(corners[0], corners[1]) : column(corners[1], corners[2]);
     const std::int64_t right = std::min<std::int64_t>(std::max(along, other), origin.x + samples.cols);
     cv::Vec4b* row = samples[static_cast<int>(y - origin.y)];
-    for (std::int64_t x = std::max<std::int64_t>(std::min(along, other), origin.x); x < right; ++x) {
-      const cv::Vec4b colour =
-          sample(texture, texels[0] + to_texels * (Vec2(static_cast<float>(x), static_cast<float>(y)) - start));
+    const std::int64_t left = std::max<std::int64_t>(std::min(along, other), origin.x);
+    Snapped texel = fixed(texels[0] - Vec2::Constant(0.5f) + to_texels * (Vec2(left, y) - start));
+    for (std::int64_t x = left; x < right; ++x, texel += step) {
+      const cv::Vec4b colour = sample(texture, texel.x(), texel.y());
       if (colour[3] == 255) row[x - origin.x] = colour;
       if (colour[3] != 255 && colour[3] != 0) lay_over(row[x - origin.x], colour);
     }
@@ -125,11 +139,7 @@ FlatMesh mesh_of(const Puppet& puppet) {
 
 Painter::Painter(const Puppet& puppet, const Artwork& artwork, const Backdrop& backdrop, cv::Size size, float scale,
                  const Vec2& home)
-    : size_(size),
-      scale_(scale),
-      samples_(scale > 1.5f || longer_side(size) > 1500 ? 2 : 3),
-      texels_(mesh_of(puppet)),
-      home_(home) {
+    : size_(size), scale_(scale), samples_(longer_side(size) > 400 ? 2 : 4), texels_(mesh_of(puppet)), home_(home) {
   // With two texels to a pixel, every texel is near some sample, and thin lines don't flicker.
   const cv::Size full = artwork.figure.size(),
                  reduced = fitted(full, cvCeil(std::min(2 * scale, 1.0f) * longer_side(full)));
