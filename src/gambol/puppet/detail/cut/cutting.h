@@ -32,6 +32,9 @@ void erase_ruling(cv::Mat1b& strength, const Mask& sheet, int threshold);
 /// The marks and all that they enclose, or nearly enclose. Near `wanted`, wider gaps in an outline are closed.
 Mask enclosed_by(const Mask& marks, const Mask& wanted = {});
 
+/// Takes away a drawn line of ground, and paper that is shut in between the legs.
+void free_legs(Mask& figure, const Mask& blank);
+
 /// What is known of a photo before any stroke.
 struct Scene {
   cv::Mat3b image;

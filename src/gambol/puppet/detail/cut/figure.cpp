@@ -10,6 +10,7 @@ struct Piece {
   cv::Rect box;
   double area = 0;
   double score = 0;
+  bool plain = false;  ///< It has few corners.
   bool frame = false;  ///< Large and four-sided: the sheet's own edge, or a border drawn round the figure.
 };
 
@@ -19,7 +20,7 @@ Piece measure(Outline outline, const cv::Rect& page) {
   const double length = cv::arcLength(piece.outline, true);
   piece.area = cv::contourArea(piece.outline) + length / 2 + 1;
   Outline corners, hull;
-  cv::approxPolyDP(piece.outline, corners, 0.02 * longer_side(piece.box.size()), true);
+  cv::approxPolyDP(piece.outline, corners, std::max(2.5, 0.02 * longer_side(piece.box.size())), true);
   cv::convexHull(piece.outline, hull);
   const double hull_area = cv::contourArea(hull);
   cv::approxPolyDP(Outline(hull), hull, 0.03 * longer_side(piece.box.size()), true);
@@ -30,10 +31,19 @@ Piece measure(Outline outline, const cv::Rect& page) {
   for (const cv::Point& point : piece.outline)
     centrality += std::exp(-6 * (square((point.x - page.x + 0.5) / page.width - 0.5) +
                                  square((point.y - page.y + 0.5) / page.height - 0.5)));
-  const bool plain = corners.size() <= 6 && !piece.frame;
-  piece.score =
-      std::sqrt(piece.area * hull_area) * centrality / static_cast<double>(piece.outline.size()) * (plain ? 0.05 : 1);
+  piece.plain = corners.size() <= 6 && !piece.frame;
+  piece.score = std::sqrt(piece.area * hull_area) * centrality / static_cast<double>(piece.outline.size()) *
+                (piece.plain ? 0.05 : 1);
   return piece;
+}
+
+/// Dust, the corner of a shadow or a strip of table: no drawing, even on a page that has nothing else.
+bool is_stray(const Piece& piece, const cv::Rect& page) {
+  const int length = longer_side(piece.box.size()), side = longer_side(page.size());
+  const bool at_edge = (piece.box & widened(page, -2)) != piece.box;
+  const bool in_margin = at_edge && (piece.box & widened(page, -std::min(page.width, page.height) / 10)).empty();
+  return length < std::max(6, side / 25) || in_margin ||
+         (piece.plain && piece.area < page.area() / 25.0 && (at_edge || length < side / 8));
 }
 
 /// Joins to `figure` the pieces that a small gap parts from it: a head above its neck, a faint line in dashes.
@@ -44,7 +54,7 @@ Mask attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
   std::erase_if(others, [&](const Piece& piece) {
     return longer_side(piece.box.size()) < std::max(5.0, side / 50) || piece.frame;
   });
-  for (int round = 0; round < 8; ++round) {
+  for (int round = 0; round < 16; ++round) {
     const cv::Mat1f distance = distance_to(figure);
     const auto joins = [&](const Piece& piece) {
       Outline edge;
@@ -53,7 +63,9 @@ Mask attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
         for (int step = 0; step < walk.count; ++step, ++walk) edge.push_back(walk.pos());
       }
       const cv::Point from = *std::ranges::min_element(edge, {}, [&](cv::Point point) { return distance(point); });
-      if (distance(from) > std::min(2 + 0.004 * side + 0.15 * std::sqrt(piece.area), 0.04 * side)) return false;
+      const double length =
+          piece.plain && piece.box.width > side / 2 ? 0 : longer_side(piece.box.size());  // Not the ground.
+      if (distance(from) > std::min(2 + 0.006 * side + 0.15 * length, 0.035 * side)) return false;
       cv::Point to = from;
       for (cv::Point last(-1, -1); to != last;) {
         last = to;
@@ -71,41 +83,6 @@ Mask attach_near(Mask& figure, std::vector<Piece> others, const Piece& main) {
   return bridges;
 }
 
-/// Feet that touch shut in the paper between the legs. It is the one tall, empty room low in the figure that has a
-/// leg on either side.
-void open_between_legs(Mask& whole_figure, const Ink& ink) {
-  const cv::Rect box = cv::boundingRect(whole_figure);
-  Mask figure = whole_figure(box);
-  const Mask bare = figure & ink.blank(box);
-  std::vector<Mask> gaps;
-  for (const Outline& outline : outlines_of(bare)) {
-    const cv::Rect room = cv::boundingRect(outline);
-    if (room.height < std::max(box.height / 8, 3 * room.width / 2) || room.y < 0.4 * box.height ||
-        room.br().y < 0.85 * box.height)
-      continue;
-    const Mask gap = filled({outline}, box.size());
-    int flanked = 0;
-    for (int y = room.y; y < room.br().y; ++y) {
-      const cv::Rect span = cv::boundingRect(gap.row(y));
-      int left = 0, right = 0;
-      while (span.x - left > 0 && figure(y, span.x - left - 1) != 0) ++left;
-      while (span.br().x + right < box.width && figure(y, span.br().x + right) != 0) ++right;
-      flanked += std::min(left, right) > std::max(box.height / 40, std::max(left, right) / 2) &&
-                         std::max(left, right) < box.height / 5
-                     ? 1
-                     : 0;
-    }
-    // Pleats end at a level hem, and the gap narrows to where the feet meet.
-    const bool pinched = cv::countNonZero(gap.row(room.br().y - 1 - room.height / 50)) < room.width / 2;
-    if (flanked > 0.7 * room.height && pinched && cv::mean(bare, gap)[0] > 0.97 * 255) gaps.push_back(gap);
-  }
-  if (gaps.size() != 1) return;
-  const cv::Rect room = cv::boundingRect(gaps[0]);
-  const cv::Point toe(cv::boundingRect(gaps[0].row(room.br().y - 1)).x, room.br().y - 1);
-  figure.setTo(0, gaps[0]);
-  cv::line(figure, toe, {toe.x, box.height}, 0, 3);
-}
-
 struct Finding {
   Ink ink;
   Mask figure;
@@ -121,8 +98,7 @@ Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allo
   for (Outline& outline : outlines_of(enclosed_by(found.ink.marks & allowed) & allowed))
     pieces.push_back(measure(std::move(outline), page));
   const auto best = std::ranges::max_element(pieces, {}, &Piece::score);
-  // Dust and specks are no drawing.
-  if (best == pieces.end() || longer_side(best->box.size()) < std::max(6, longer_side(page.size()) / 25)) return found;
+  if (best == pieces.end() || is_stray(*best, page)) return found;
 
   const Piece main = *best;
   found.figure = filled({main.outline}, image.size());
@@ -138,7 +114,7 @@ Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allo
   }
   pieces.erase(best);
   found.bridges = attach_near(found.figure, std::move(pieces), main);
-  open_between_legs(found.figure, found.ink);
+  free_legs(found.figure, found.ink.blank);
   const Mask around = sheet.area & ~found.figure;
   found.clutter = cv::mean(found.ink.marks, around)[0] / 255;
   return found;

@@ -5,11 +5,12 @@
 namespace gambol::puppet::cut {
 namespace {
 
-/// Raises every dark basin that doesn't drain to the border to the level of its rim (grey-scale reconstruction).
-cv::Mat3b without_basins(const cv::Mat3b& image) {
+/// Raises every dark basin that doesn't drain off the sheet to the level of its rim (grey-scale reconstruction).
+cv::Mat3b without_basins(const cv::Mat3b& image, const Mask& sheet) {
   cv::Mat3b level = image.clone();
   if (std::min(image.cols, image.rows) < 3) return level;
-  level(widened(whole(image), -1)).setTo(cv::Scalar::all(255));
+  const cv::Rect inner = widened(whole(image), -1);
+  level(inner).setTo(cv::Scalar::all(255), shrunk(sheet, 1)(inner));
   for (bool changed = true; changed;) {
     changed = false;
     for (const int step : {1, -1})
@@ -27,9 +28,14 @@ cv::Mat3b without_basins(const cv::Mat3b& image) {
 
 /// The picture as if nothing were drawn. Closing lifts lines and keeps the steps at shadows and at the table; areas
 /// of colour too wide for it are basins.
-cv::Mat3b bare_paper(const cv::Mat3b& image) {
-  cv::Mat3b paper = by_square(image, cv::MORPH_CLOSE, std::max(6, longer_side(image.size()) / 50));
-  const cv::Mat3b small = resized(paper, fitted(image.size(), 256)), lifted = without_basins(small);
+cv::Mat3b bare_paper(const cv::Mat3b& image, const Mask& sheet) {
+  const int radius = std::max(6, longer_side(image.size()) / 50);
+  cv::Mat3b paper = by_square(image, cv::MORPH_CLOSE, radius);
+  // That also shaves the corners off shadows, which grow back here.
+  const cv::Mat3b without_lines = by_square(image, cv::MORPH_CLOSE, radius / 4 + 1);
+  for (int step = 0; step < radius; ++step) cv::max(by_square(paper, cv::MORPH_ERODE, 2), without_lines, paper);
+  const cv::Mat3b small = resized(paper, fitted(image.size(), 256)),
+                  lifted = without_basins(small, resized(sheet, small.size()) > 127);
   Mask level;
   cv::inRange(lifted - small, cv::Scalar::all(0), cv::Scalar::all(12), level);
   const Mask basins = resized(grown(~level, 1.5f), image.size()) > 127;
@@ -46,10 +52,21 @@ cv::Mat1b darkness(const cv::Mat3b& image, const cv::Mat3b& light) {
   return cv::Mat(cv::max(channels[0], cv::Mat(cv::max(channels[1], channels[2]))));
 }
 
+/// A faint mark counts if it leads to a clear one, or is too long for grain. The blur and ringing beside a dark line
+/// don't count.
+Mask marks_above(const cv::Mat1b& sharp, int threshold) {
+  const Mask faint = (sharp > threshold) & (sharp > by_square(sharp, cv::MORPH_DILATE, 1) * 0.4) &
+                     (sharp > by_square(sharp, cv::MORPH_DILATE, 6) * 0.15);
+  Mask sure = sharp > 1.8 * threshold;
+  for (const Outline& outline : outlines_of(faint))
+    if (longer_side(cv::boundingRect(outline).size()) > longer_side(sharp.size()) / 40) sure(outline[0]) = 255;
+  return pieces_touching(faint, sure);
+}
+
 }  // namespace
 
 Ink find_ink(const cv::Mat3b& image, const Sheet& sheet) {
-  const cv::Mat3b smooth = blurred(image, 0.6), paper = bare_paper(smooth);
+  const cv::Mat3b smooth = blurred(image, 0.6), paper = bare_paper(smooth, sheet.area);
   // Measured against the nearest paper alone, soft shade is nothing, and so is the middle of a wide mark.
   cv::Mat1b sharp = darkness(smooth, cv::Mat(cv::min(paper, by_square(smooth, cv::MORPH_DILATE, 4))));
 
@@ -59,9 +76,14 @@ Ink find_ink(const cv::Mat3b& image, const Sheet& sheet) {
   sharp.setTo(0, ~sheet.area);
   erase_ruling(sharp, sheet.area, ink.threshold);
 
-  // A faint mark counts if it leads to a clear one. The blur and ringing beside a dark line don't count.
-  const Mask faint = (sharp > ink.threshold) & (sharp > by_square(sharp, cv::MORPH_DILATE, 1) * 0.4);
-  ink.marks = pieces_touching(faint, sharp > 1.8 * ink.threshold);
+  ink.marks = marks_above(sharp, ink.threshold);
+  // A drawing in hard pencil is barely above the grain, and is followed further down into it.
+  const cv::Rect page = cv::boundingRect(sheet.area), middle = widened(page, -std::min(page.width, page.height) / 10);
+  if (!middle.empty() && cv::countNonZero(ink.marks(middle)) > 0 &&
+      quantile(sharp(middle), ink.marks(middle), 0.75) < 1.7 * ink.threshold) {
+    ink.threshold = ink.threshold * 7 / 10;
+    ink.marks = marks_above(sharp, ink.threshold);
+  }
 
   Mask coloured(image.size());
   ink.blank.create(image.size());

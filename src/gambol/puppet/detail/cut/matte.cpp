@@ -113,6 +113,7 @@ Cutout matte(const cv::Mat4b& photo, const Scene& scene, const Selection& select
     alpha(pixel) = cv::saturate_cast<uchar>(255 * std::max(smoothstep((share - 0.12f) / 0.48f), smoothstep(inside)));
   }
   carry_inwards(alpha, band, depth);
+  const Mask fringe = grown(alpha < 200, std::max(1.0f, 0.6f * scale));
   alpha = blurred(alpha, std::max(0.55, 0.22 * scale));
   alpha &= by_square(pieces_touching(alpha > 127, figure), cv::MORPH_DILATE, cvCeil(0.5f * scale)) &
            (near.enlarged(scene.allowed(near.coarse)) > 127);
@@ -120,7 +121,7 @@ Cutout matte(const cv::Mat4b& photo, const Scene& scene, const Selection& select
   // The fringe takes the colour of the marks beside it.
   Cutout cutout{Picture(image.cols, image.rows), near.fine.x, near.fine.y};
   cv::Mat4b pixels = view(cutout.figure);
-  const Mask fringe = grown(alpha < 250, std::max(1.0f, 0.6f * scale));
+
   for (int y = 0; y < image.rows; ++y)
     for (int x = 0; x < image.cols; ++x) {
       cv::Vec3b colour = image(y, x);

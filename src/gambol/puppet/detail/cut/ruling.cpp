@@ -1,7 +1,11 @@
+#include <set>
+
 #include "gambol/puppet/detail/cut/cutting.h"
 
 namespace gambol::puppet::cut {
 namespace {
+
+constexpr int kFewestLines = 5;
 
 struct Line {
   cv::Point2f from;
@@ -11,22 +15,27 @@ struct Line {
 
 float angle_between(const Line& a, const Line& b) { return std::abs(std::remainder(a.angle - b.angle, kPi)); }
 
-/// The stretch of a Hough line that lies on the sheet, if it is marked nearly from end to end.
-std::optional<Line> across_sheet(const cv::Vec2f& polar, const Mask& marks, const Mask& sheet) {
+/// The stretch of a Hough line that lies on the sheet, if it is marked nearly from end to end, and clear to its sides.
+std::optional<Line> across_sheet(const cv::Vec2f& polar, const Mask& marks, const Mask& near, const Mask& sheet) {
   const cv::Point2f normal(std::cos(polar[1]), std::sin(polar[1])), along(-normal.y, normal.x);
   Line line{{}, {}, polar[1]};
   std::vector<uchar> marked;
+  int alone = 0;
+  const auto is_clear = [&](cv::Point at) { return !whole(marks).contains(at) || marks(at) == 0; };
   for (int step = -marks.cols - marks.rows; step < marks.cols + marks.rows; ++step) {
     const cv::Point at = polar[0] * normal + step * along;
     if (!whole(marks).contains(at) || sheet(at) == 0) continue;
     (marked.empty() ? line.from : line.to) = at;
-    marked.push_back(marks(at));
+    marked.push_back(near(at));
+    alone += near(at) != 0 && is_clear(at + cv::Point(5 * normal)) && is_clear(at - cv::Point(5 * normal)) ? 1 : 0;
   }
   const int length = static_cast<int>(marked.size()), end = length / 5;
   const auto share = [&](int first, int count) {
     return static_cast<double>(std::count(marked.begin() + first, marked.begin() + first + count, 255)) / count;
   };
-  if (end < 10 || share(0, length) < 0.7 || std::min(share(0, end), share(length - end, end)) < 0.35) return {};
+  if (end < 10 || alone < 0.4 * length || share(0, length) < 0.7 ||
+      std::min(share(0, end), share(length - end, end)) < 0.35)
+    return {};
   return line;
 }
 
@@ -37,13 +46,23 @@ std::vector<Line> long_lines(const Mask& thin, const Mask& marks, const Mask& sh
   const Mask near = grown(marks, 2);
   std::vector<Line> lines;
   for (const cv::Vec2f& candidate : candidates) {
-    const auto line = across_sheet({2 * candidate[0] + 0.5f, candidate[1]}, near, sheet);
+    const auto line = across_sheet({2 * candidate[0] + 0.5f, candidate[1]}, marks, near, sheet);
     const auto is_twin = [&](const Line& other) {
       return angle_between(*line, other) < radians(3) && cv::norm(line->from + line->to - other.from - other.to) < 12;
     };
     if (line && std::ranges::none_of(lines, is_twin)) lines.push_back(*line);
   }
   return lines;
+}
+
+/// Whether lines like this one lie apart all over the sheet. Those along a pair of outstretched arms don't.
+bool is_one_of_many(const Line& line, const std::vector<Line>& lines, int side) {
+  const cv::Point2f normal(std::cos(line.angle), std::sin(line.angle));
+  std::set<int> strips;
+  for (const Line& other : lines)
+    if (angle_between(line, other) < radians(8))
+      strips.insert(cvFloor(normal.dot(other.from + other.to) / 2 / (side / 16.0f)));
+  return strips.size() >= kFewestLines;
 }
 
 /// The marks that run straight on for `length` at about this angle. A page may curve, so whole lines won't do.
@@ -60,7 +79,6 @@ Mask straight_runs(const Mask& marks, float angle, int length) {
 }  // namespace
 
 void erase_ruling(cv::Mat1b& strength, const Mask& sheet, int threshold) {
-  constexpr int kFewestLines = 5;
   const int side = cvRound(std::sqrt(cv::countNonZero(sheet)));
   const Mask marks = strength > 0.8 * threshold, thin = marks & ~opened(marks, 4);
   if (side < 64 || std::min(marks.cols, marks.rows) < 8 || cv::countNonZero(thin) < kFewestLines * side) return;
@@ -70,11 +88,8 @@ void erase_ruling(cv::Mat1b& strength, const Mask& sheet, int threshold) {
   Mask ruled = Mask::zeros(marks.size());
   std::vector<Line> directions;
   for (const Line& line : lines) {
-    const auto within = [&](float limit) {
-      return [&line, limit](const Line& other) { return angle_between(line, other) < radians(limit); };
-    };
-    if (std::ranges::count_if(lines, within(8)) < kFewestLines || std::ranges::any_of(directions, within(1.2f)))
-      continue;
+    const auto alike = [&](const Line& other) { return angle_between(line, other) < radians(1.2f); };
+    if (!is_one_of_many(line, lines, side) || std::ranges::any_of(directions, alike)) continue;
     directions.push_back(line);
     ruled |= straight_runs(near, line.angle, side / 6);
   }

@@ -83,7 +83,7 @@ Mask spread_by_colour(const Scene& scene, const Mask& paint, const Mask& open, c
   return spread;
 }
 
-/// The stretch of bare paper inside the figure on which most of the stroke lies: the gap under an arm, say.
+/// The stretch of bare paper on which most of the stroke lies: the gap under an arm, say.
 Mask gap_under(const Mask& paint, const Mask& bare) {
   cv::Mat1i labels;
   std::vector<int> counts(cv::connectedComponents(bare, labels, 4));
@@ -92,6 +92,13 @@ Mask gap_under(const Mask& paint, const Mask& bare) {
   const auto most = std::ranges::max_element(counts);
   if (2 * *most < cv::countNonZero(paint)) return Mask::zeros(paint.size());
   return labels == static_cast<int>(most - counts.begin());
+}
+
+int edges_reached(const Mask& part, const Mask& allowed) {
+  const cv::Rect box = cv::boundingRect(part), limit = cv::boundingRect(allowed);
+  const std::array reached = {box.x == limit.x, box.y == limit.y, box.br().x == limit.br().x,
+                              box.br().y == limit.br().y};
+  return box.empty() ? 0 : static_cast<int>(std::ranges::count(reached, true));
 }
 
 }  // namespace
@@ -126,6 +133,8 @@ Selection after_stroke(const Scene& scene, const Selection& before, const CutStr
     if (scene.on_paper) {
       const Mask solid = enclosed_by(((scene.ink.marks & free) | before.figure), paint) & free;
       added |= pieces_touching(solid, paint, 4);
+      // A body that the picture's edge cuts off is open there.
+      if (const Mask gap = gap_under(paint, free & blank); edges_reached(gap, scene.allowed) == 1) added |= gap;
     }
     after.figure = before.figure | added;
     return after;
