@@ -81,6 +81,12 @@ TEST(CutOut, FeetThatTouchLeaveTheGapBetweenTheLegsOpen) {
   EXPECT_TRUE(holds(found, 168, 260) && holds(found, 232, 260));
 }
 
+TEST(CutOut, ALineOfGroundStaysBehind) {
+  Picture page = line_drawing();
+  page.line(15, 344, 385, 340, kPen, 3);
+  EXPECT_GT(overlap(cut(page), cut(line_drawing())), 0.98);
+}
+
 TEST(CutOut, ChalkOnABoardIsFound) {
   Picture board = line_drawing();
   for (Colour& pixel : board.pixels())
@@ -114,6 +120,14 @@ TEST(Strokes, AStrokeInsideFillsAnOutlineThatIsWideOpen) {
   const Picture found = cut(page, {.strokes = {{true, 4, {{190, 160}, {205, 180}}}}});
   EXPECT_TRUE(holds(found, 200, 130));
   EXPECT_FALSE(holds(found, 300, 170));
+}
+
+TEST(Strokes, ATapInsideFillsABodyThatThePictureCutsOff) {
+  Picture bust(400, 200);
+  bust.paste(0, 0, line_drawing());
+  const Picture found = cut(bust, {.strokes = {{true, 4, {{200, 160}}}}});
+  EXPECT_TRUE(holds(found, 240, 195));
+  EXPECT_FALSE(holds(found, 300, 195));
 }
 
 TEST(Strokes, AStrokeOutsideTakesAwayWhatLiesAgainstTheFigure) {
