@@ -10,3 +10,5 @@ foreach(library opencv_photo opencv_imgproc opencv_core exif)
   find_library(GAMBOL_LIBRARY_${library} ${library} REQUIRED)
   target_link_libraries(gambol_puppet PRIVATE ${GAMBOL_LIBRARY_${library}})
 endforeach()
+
+include(wasm.cmake)

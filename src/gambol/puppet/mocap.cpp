@@ -14,8 +14,9 @@ using Turn = Eigen::Rotation2Df;  // Clockwise on the page.
 
 constexpr float kStraightest = 0.997f;  // Of a leg's length. A knee snaps as it comes straight.
 constexpr float kKeptSplay = 0.3f;
+constexpr float kClosing = 0.5f;
 constexpr float kMostLimp = 0.05f;  // The difference between legs that knees make up for, in legs.
-constexpr float kHangingArm = radians(20);
+constexpr float kHangingArm = radians(23);
 
 /// `value` while it is small, and never beyond `limit`.
 float eased(float value, float limit) { return value / std::pow(1 + square(square(value / limit)), 0.25f); }
@@ -32,7 +33,9 @@ class Mime {
     for (int side = 0; side < 2; ++side) {
       const DrawnLeg& leg = physique.legs[side];
       const float drawn = limb_angle(leg.at[2] - leg.at[0]), most = 0.45f * leg.supple;
-      const float angle = drawn - std::clamp((1 - kKeptSplay) * drawn, -most, most);
+      // From the side the feet close in under the body, or else one would always be ahead and it would sidle.
+      const float closed = -std::asin(std::clamp(kClosing * (leg.at[0] - pivot_).x() / leg.length(), -0.25f, 0.25f));
+      const float angle = drawn + std::clamp((forward != 0 ? closed : kKeptSplay * drawn) - drawn, -most, most);
       splay_[side] = leg.length() * std::sin(angle);
       standing_[side] = leg.length() * std::cos(angle);
       reach[side] = leg.at[0].y() + standing_[side] + leg.depth(0);
@@ -78,20 +81,26 @@ class Mime {
   [[nodiscard]] const Vec2& at(int handle) const { return (*points_)[handle].at; }
 
   /// An arm that was drawn raised comes only part of the way down, and none hangs so low as to hide in the body.
-  static void pose_arm(const DrawnLimb& arm, const Vec2& shoulder, float lean, float upper, float forearm,
-                       Posed& posed) {
+  void pose_arm(const DrawnLimb& arm, const Vec2& shoulder, float lean, float upper, float forearm,
+                Posed& posed) const {
     const float drawn = wrap_angle(arm.outward * limb_angle(arm.upper()) - kPi / 2) + kPi / 2;
     const float hanging = std::min(drawn, std::max(kHangingArm, drawn - 0.5f * arm.supple));
     const float raised = arm.outward * upper;
-    const float wanted = hanging + raised * (raised > 0 ? 1 - std::max(hanging, 0.0f) / kPi : 0.9f);
+    const float wanted =
+        hanging + raised * (raised > 0 ? 1 - std::max(hanging, 0.0f) / kPi : std::min(0.5f - 0.4f * raised, 1.0f));
     const float turn = eased(wanted + arm.outward * lean - drawn, arm.supple);
-    const float angle = arm.outward * (drawn + turn) - lean;
+    // An arm that would reach into the ground stays out to its side.
+    const float headroom = std::ranges::min(ground_) - shoulder.y(), reach = arm.length() + arm.beyond;
+    const float shortfall = std::acos(std::clamp(headroom / reach, 0.0f, 1.0f));
+    const float least = std::lerp(-kPi, shortfall, smoothstep((1.3f - headroom / reach) / 0.3f));
+    const float angle = arm.outward * std::max(drawn + turn - arm.outward * lean, least);
     const float drawn_bend = wrap_angle(limb_angle(arm.lower()) - limb_angle(arm.upper()));
     const float bend = drawn_bend + eased(forearm - upper - 0.6f * drawn_bend, arm.supple);
     const Vec2 elbow = shoulder + arm.upper().norm() * limb_way(angle);
     posed[arm.handles[0]] = shoulder;
     posed[arm.handles[1]] = elbow;
-    posed[arm.handles[2]] = elbow + arm.lower().norm() * limb_way(angle + eased(bend, radians(150)));
+    const float onward = arm.outward * (angle + eased(bend, radians(150)));
+    posed[arm.handles[2]] = elbow + arm.lower().norm() * limb_way(arm.outward * std::max(onward, least));
   }
 
   [[nodiscard]] Vec2 find_knee(const DrawnLeg& leg, const Vec2& hip, const Vec2& ankle) const {
@@ -131,7 +140,12 @@ class Mime {
         const DrawnLeg& leg = legs[side];
         const float stride = eased(act.stride[side], std::min(leg.supple, 1.3f));
         const float lift = airborne * leg_ + eased((act.lift[side] - airborne) * leg_, give + std::abs(stride) * leg_);
-        hips[side] = pivot_ + Turn(roll) * (leg.at[0] - pivot_);
+        // A stick figure's legs part at its spine, so what joins them to it swings with them.
+        const Vec2 girdle = leg.at[0] - at(body_->hips);
+        const float swing =
+            std::atan2(splay_[side] + stride * leg_, standing_[side]) - limb_angle(leg.at[2] - leg.at[0]);
+        const float share = smoothstep(1.6f - 2 * body_->girth / girdle.norm());
+        hips[side] = pivot_ + Turn(roll) * (at(body_->hips) - pivot_ + Turn(-share * swing) * girdle);
         ankles[side] = {leg.at[0].x() + splay_[side] + stride * leg_, ground_[side] - lift - leg.depth(turns[side])};
         const Vec2 reach = ankles[side] - hips[side];
         const float fall = std::sqrt(std::max(square(kStraightest * leg.length()) - square(reach.x()), 0.0f));

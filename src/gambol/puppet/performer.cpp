@@ -69,9 +69,8 @@ Posture Performer::at(double time) {
     playing_->aim(poser, time);
     poser.step(static_cast<float>(rest));
   }
-  Posture posture{std::vector<Affine2>(poser.transforms().size() / 6), std::vector<Vec2>(playing_->handles)};
-  for (std::size_t index = 0; index < posture.transforms.size(); ++index)
-    posture.transforms[index].matrix() = Eigen::Map<const Affine2::MatrixType>(&poser.transforms()[6 * index]);
+  Posture posture{to_transforms(poser.transforms()), std::vector<Vec2>(playing_->handles)};
+
   for (std::size_t index = 0; index < posture.handles.size(); ++index)
     posture.handles[index] = Eigen::Map<const Vec2>(&poser.handles()[2 * index]);
   return posture;

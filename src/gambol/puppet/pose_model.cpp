@@ -8,6 +8,7 @@
 
 #include "gambol/puppet/detail/clusters.h"
 #include "gambol/puppet/detail/kernel/model.h"
+#include "gambol/puppet/detail/rehearsal.h"
 
 namespace gambol::puppet {
 namespace {
@@ -17,6 +18,9 @@ using Eigen::MatrixXd;
 using Eigen::Vector2d;
 
 constexpr int kMostClusters = 128;
+constexpr int kRehearsals = 4;
+constexpr float kCrushed = 0.33f;  // The share of its area under which a triangle is made stiffer.
+constexpr float kStiffening = 7;
 /// Each transform is itself drawn to a rotation, as if it moved this share of the area. That keeps it from being
 /// extreme where its neighbours could cancel it.
 constexpr double kOwnShare = 2e-3;
@@ -29,6 +33,12 @@ struct Frame {
   float size;
 
   [[nodiscard]] Vector2d operator()(const Vec2& pixel) const { return (pixel - centre).cast<double>() / size; }
+};
+
+/// A triangle's part in the energy.
+struct Patch {
+  int cluster = 0;
+  double stiffness = 1;
 };
 
 struct Energy {
@@ -45,13 +55,13 @@ struct Energy {
   }
 };
 
-Energy assemble(const Rig& rig, const Frame& frame, const std::vector<int>& clusters, int cluster_count) {
+Energy assemble(const Rig& rig, const Frame& frame, const std::vector<Patch>& patches, int cluster_count) {
   const Index functions = 3 * std::ssize(rig.pivots);
   Energy energy{MatrixXd::Zero(functions, functions), MatrixXd::Zero(Index{2} * cluster_count, functions)};
   // The area that each transform moves in each cluster.
   MatrixXd shares = MatrixXd::Zero(cluster_count, std::ssize(rig.pivots));
   std::vector<std::pair<Index, Vector2d>> gradients;
-  for (std::size_t index = 0; index < clusters.size(); ++index) {
+  for (std::size_t index = 0; index < patches.size(); ++index) {
     const auto& triangle = rig.mesh.triangles[index];
     const auto at = [&](int corner) { return frame(rig.mesh.vertices[triangle[corner % 3]]); };
     const Vector2d u = at(1) - at(0), v = at(2) - at(0);
@@ -68,10 +78,10 @@ Energy assemble(const Rig& rig, const Frame& frame, const std::vector<int>& clus
         if (found == std::ssize(gradients))
           for (int part = 0; part < 3; ++part) gradients.emplace_back(first + part, Vector2d::Zero());
         for (const double value : {arm.x(), arm.y(), 1.0}) gradients[found++].second += hat * (weight * value);
-        shares(clusters[index], slot) += area * weight / 3;
+        shares(patches[index].cluster, slot) += area * weight / 3;
       }
     }
-    energy.add(gradients, area, clusters[index]);
+    energy.add(gradients, patches[index].stiffness * area, patches[index].cluster);
   }
   for (Index slot = 0; slot < shares.cols(); ++slot) {
     int cluster = 0;
@@ -132,20 +142,10 @@ void describe_handles(const Rig& rig, const Frame& frame, const MatrixXd& stiffn
   }
 }
 
-}  // namespace
-
-std::string pose_model(const Rig& rig) {
-  validate(rig);
-  Eigen::AlignedBox2f box;
-  for (const Vec2& vertex : rig.mesh.vertices) box.extend(vertex);
-  const Frame frame{box.center(), box.sizes().maxCoeff()};
+std::string reduce(const Rig& rig, const Frame& frame, const std::vector<Patch>& patches) {
   const int handles = static_cast<int>(rig.handles.points.size()), pivots = static_cast<int>(rig.pivots.size());
-  const int block = kernel::Matrix::kBlock;
-  const std::vector<int> of_triangle =
-      cluster_triangles(rig, std::clamp(5 * pivots / 2 / block * block, 32, kMostClusters));
-  const int clusters = std::ranges::max(of_triangle) + 1;
-
-  const Energy energy = assemble(rig, frame, of_triangle, clusters);
+  const int clusters = std::ranges::max(patches, {}, &Patch::cluster).cluster + 1;
+  const Energy energy = assemble(rig, frame, patches, clusters);
   const MatrixXd z = coefficients_from_unknowns(rig, frame);
   const MatrixXd given = z.leftCols(handles), open = z.rightCols(z.cols() - handles);
   MatrixXd inner = open.transpose() * energy.a * open;
@@ -177,6 +177,28 @@ std::string pose_model(const Rig& rig) {
     for (int handle = 0; handle < handles; ++handle)
       model.transforms.set(row, clusters + handle, point({p(row, handle), 0}));
   return model.bytes();
+}
+
+}  // namespace
+
+std::string pose_model(const Rig& rig) {
+  validate(rig);
+  Eigen::AlignedBox2f box;
+  for (const Vec2& vertex : rig.mesh.vertices) box.extend(vertex);
+  const Frame frame{box.center(), box.sizes().maxCoeff()};
+  const int block = kernel::Matrix::kBlock, pivots = static_cast<int>(rig.pivots.size());
+  const std::vector<int> clusters = cluster_triangles(rig, std::clamp(2 * pivots / block * block, 32, kMostClusters));
+  std::vector<Patch> patches(clusters.size());
+  std::ranges::transform(clusters, patches.begin(), [](int cluster) { return Patch{cluster}; });
+  // The energy is as happy to crush a few triangles in an armpit as to strain many, so those are made stiffer.
+  for (int round = 0;; ++round) {
+    std::string model = reduce(rig, frame, patches);
+    if (round == kRehearsals) return model;
+    const std::vector<float> kept = rehearse(rig, model);
+    if (std::ranges::min(kept) > kCrushed) return model;
+    for (std::size_t triangle = 0; triangle < kept.size(); ++triangle)
+      patches[triangle].stiffness *= 1 + kStiffening * std::clamp(kCrushed - kept[triangle], 0.0f, 0.6f);
+  }
 }
 
 }  // namespace gambol::puppet

@@ -170,7 +170,10 @@ Rig build_rig(const Picture& figure, Handles handles, const RigOptions& options,
   monitor.progress("mesh", 0);
   Silhouette shape = find_silhouette(figure, kCells);
   Handles in_cells = handles;
-  for (Handle& handle : in_cells.points) handle.at = shape.from_picture(handle.at);
+  for (Handle& handle : in_cells.points) {
+    handle.at = shape.from_picture(handle.at);
+    fill_hole_at(shape, handle.at, kSnapReach / 2 * shape.size);  // The middle of a head that is only a ring.
+  }
   part_touching_limbs(shape, in_cells);
   thicken(shape, kMargin);
   const std::vector<float> room = thickness(shape);
@@ -240,6 +243,13 @@ void validate(const Rig& rig) {
     }
     require(std::abs(sum - 1) < 1e-3f, "has weights that don't sum to 1");
   }
+}
+
+std::vector<Affine2> to_transforms(std::span<const float> columns) {
+  std::vector<Affine2> transforms(columns.size() / 6);
+  for (std::size_t index = 0; index < transforms.size(); ++index)
+    transforms[index].matrix() = Eigen::Map<const Affine2::MatrixType>(&columns[6 * index]);
+  return transforms;
 }
 
 std::vector<Vec2> skin(const Rig& rig, std::span<const Affine2> transforms) {

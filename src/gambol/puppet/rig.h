@@ -37,6 +37,9 @@ struct RigOptions {
 [[nodiscard]] Rig build_rig(const Picture& figure, Handles handles, const RigOptions& options = {},
                             const Monitor& monitor = {});
 
+/// From the numbers that a `Poser` gives.
+[[nodiscard]] std::vector<Affine2> to_transforms(std::span<const float> columns);
+
 /// The mesh's vertices under one transform for each pivot.
 [[nodiscard]] std::vector<Vec2> skin(const Rig& rig, std::span<const Affine2> transforms);
 

@@ -11,6 +11,7 @@ constexpr int kCells = 320;
 constexpr float kApart = 0.02f;  // The least distance between handles, as a share of the figure's size.
 constexpr float kFloppiness = 0.5f;
 constexpr int kMostAppendages = 8;
+constexpr int kMostLobes = 6;
 constexpr std::array<const char*, 2> kSides{"left", "right"};
 
 /// The joints along a limb.
@@ -75,7 +76,7 @@ class Rigger {
       is_trunk[node] = is_trunk[tree.nodes[node].parent] && tree.radius(node) > 0.7f * tree.radius(0);
       if (is_trunk[node]) rigged_.push_back(node);
     }
-    const MedialPath trunk = rigged_;
+    add_lobes();
     int legs = 0;
     for (const int tip : tree.tips) {
       const MedialLimb limb = find_limb(tree, rigged_, tip);
@@ -86,12 +87,10 @@ class Rigger {
       ++legs;
       add_leg(fmt::format("leg{}", legs), joint(limb), -1, static_cast<float>(-legs));
     }
-    add_lobes();
     add_appendages();
-    // A shape with little that sticks out is held by the ends of its trunk, or else by its rim.
-    for (const int node : trunk | std::views::reverse)
-      if (gap_to_handles(tree.at(node)) > 0.3f * size_) add(next_name("point"), tree.at(node), -1);
-    for (int turn = 0; turn < 4 && handles_.points.size() < 4; ++turn) {
+    // A shape with little that sticks out is held by its rim.
+    if (handles_.points.size() > 2) return;
+    for (int turn = 0; turn < 4; ++turn) {
       const Vec2 way = Eigen::Rotation2Df(static_cast<float>(turn) * kPi / 2) * Vec2(0, -0.75f * tree.radius(0));
       if (gap_to_handles(tree.at(0) + way) > 0.15f * size_) add(next_name("point"), tree.at(0) + way, -1);
     }
@@ -102,6 +101,11 @@ class Rigger {
     float least = size_;
     for (const Handle& handle : handles_.points) least = std::min(least, (handle.at - point).norm());
     return least;
+  }
+
+  void account_for(int node) {
+    const MedialPath way = tree_->branch(rigged_, node);
+    rigged_.insert(rigged_.end(), way.begin(), way.end());
   }
 
   [[nodiscard]] std::string next_name(std::string_view kind) const {
@@ -173,40 +177,40 @@ class Rigger {
     const std::span<const int> lower = path.subspan(path.size() * 2 / 5);
     const int corner = lower[bend(lower, 0.1f, 0.95f).first];
     const Vec2 shin = tree.at(corner) - tree.at(lower.front()), foot = tree.at(path.back()) - tree.at(corner);
-    if (foot.norm() > 1.2f * kApart * size_ && shin.normalized().dot(foot.normalized()) < 0.7f) {
+    if (foot.norm() > 1.2f * kApart * size_ && foot.norm() < 0.36f * limb.length &&
+        shin.normalized().dot(foot.normalized()) < 0.7f) {
       joints.beyond = tree.at(path.back());
       path = path.first(std::ranges::find(path, corner) - path.begin() + 1);
     }
     // Fingers fork from the hand.
     for (const int tip : tree.tips) {
+      if (std::ranges::count(limb.path, tip) > 0) continue;
       const std::size_t fork = std::ranges::find(path, tree.branch(limb.path, tip).front()) - path.begin();
-      if (fork < path.size() && 10 * fork > 6 * limb.path.size()) path = path.first(fork + 1);
+      if (fork < path.size() && 10 * fork > 6 * limb.path.size() && tree.radius(path[fork]) < 4 * limb.radius + 2)
+        path = path.first(fork + 1);
     }
     const auto [knee, off] = bend(path, 0.38f, 0.62f);
     joints.middle = tree.at(path[off > 0.1f * tree.length(path) ? knee : path.size() / 2]);
     joints.end = tree.at(path.back());
-    const MedialPath way = tree.branch(rigged_, limb.tip());
-    rigged_.insert(rigged_.end(), way.begin(), way.end());
+    account_for(limb.base());
+    account_for(limb.tip());
+    rigged_.insert(rigged_.end(), limb.path.begin(), limb.path.end());
     in_limbs_.insert(limb.path.begin() + std::ssize(limb.path) / 3, limb.path.end());
     return joints;
   }
 
-  /// Heads and the like: thick places beyond a narrow one.
+  /// Heads and the ends of a long body: thick places far from any handle.
   void add_lobes() {
     const MedialTree& tree = *tree_;
-    std::vector<float> narrowest(tree.nodes.size(), tree.radius(0));
-    std::vector<int> lobes;
-    for (int node = 1; node < std::ssize(tree.nodes); ++node) {
-      narrowest[node] = std::min(narrowest[tree.nodes[node].parent], tree.radius(node));
-      if (tree.radius(node) > 1.2f * narrowest[node] + 1 && tree.radius(node) > 0.3f * tree.radius(0))
-        lobes.push_back(node);
-    }
-    std::ranges::sort(lobes, {}, [&](int node) { return std::pair(-tree.radius(node), node); });
-    for (const int node : lobes) {
-      if (gap_to_handles(tree.at(node)) < 2 * tree.radius(node) + 0.05f * size_ || std::ssize(handles_.points) > 44)
-        continue;
-      const MedialPath way = tree.branch(rigged_, node);
-      rigged_.insert(rigged_.end(), way.begin(), way.end());
+    const auto merit = [&](int node) {
+      const float gap = gap_to_handles(tree.at(node));
+      const bool counts = tree.radius(node) > 0.35f * tree.radius(0) && gap > 0.25f * size_;
+      return counts ? gap + 2 * tree.radius(node) : 0;
+    };
+    for (int added = 0; added < kMostLobes; ++added) {
+      const int node = std::ranges::max(std::views::iota(0, static_cast<int>(tree.nodes.size())), {}, merit);
+      if (merit(node) == 0) return;
+      account_for(node);
       add(next_name("point"), tree.at(node), -1, 1);
     }
   }
@@ -219,8 +223,7 @@ class Rigger {
       const MedialLimb limb = find_limb(tree, rigged_, tip);
       if (added == kMostAppendages || in_limbs_.contains(limb.junction)) continue;
       if (limb.length < std::max(0.09f * size_, 5 * limb.radius)) continue;
-      const MedialPath way = tree.branch(rigged_, tip);
-      rigged_.insert(rigged_.end(), way.begin(), way.end());
+      account_for(tip);
       in_limbs_.insert(limb.path.begin(), limb.path.end());
       add(next_name("tip"), tree.at(without_rim(limb).back()), -1, 0.5f, kFloppiness);
       ++added;

@@ -158,6 +158,12 @@ void watch_legs(const Performance& performance, const Observer& seen, const Vec3
     return (seen.centres[frame].y() - soles.ankle) / seen.leg - floor[frame] + unseen;
   }),
                                 1, gambol::detail::Ends::Sloped);
+  // A knee bends far for a little slack, and a drawing should stand tall where its performer does.
+  const Signal stretch = seen.each([&](int frame) {
+    const auto span = [&](const Leg& leg) { return (seen.at(frame, leg.end) - seen.at(frame, leg.upper)).norm(); };
+    return span(seen.body.legs[sole(frame, 0) < sole(frame, 1) ? 0 : 1]);
+  });
+  const float slack = std::clamp(1 - percentile(stretch, 0.6f), 0.0f, 0.04f);
   for (int side = 0; side < 2; ++side) {
     const Leg& leg = seen.body.legs[side];
     const Signal free = blurred(seen.each([&](int frame) { return contacts[frame].foot(side) ? 0.0f : 1.0f; }), 1.5f);
@@ -165,7 +171,7 @@ void watch_legs(const Performance& performance, const Observer& seen, const Vec3
         acting.forward != 0 ? 0 : percentile(seen.each([&](int frame) { return seen.at(frame, leg.upper).x(); }), 0.5f);
     for (int frame = 0; frame < seen.frames(); ++frame) {
       Act& act = acting.acts[frame];
-      act.height = height[frame];
+      act.height = height[frame] + slack;
       act.stride[side] = seen.at(frame, leg.end).dot(page) - under;
       act.lift[side] = (sole(frame, side) - floor[frame]) * smoothstep(2 * free[frame] - 0.7f);
       const float foot =

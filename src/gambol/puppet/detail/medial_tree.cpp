@@ -97,14 +97,14 @@ MedialLimb find_limb(const MedialTree& tree, std::span<const int> trunk, int tip
 
   std::vector<float> radii;
   for (int step = start; step <= last - (last - start) / 8; ++step) radii.push_back(radius(step));
-  const float slim = gambol::detail::percentile(radii, 0.25f);
+  const float slim = gambol::detail::percentile(radii, 0.17f);
   // A skirt or the corner of a body is not yet the limb, which starts where the shape narrows sharply or by much.
   int narrow = start;
   while (narrow < last && radius(narrow) > 1.6f * slim + 0.5f) ++narrow;
   const bool sharp = radius(narrow - static_cast<int>(2 * slim) - 3) > 1.7f * radius(narrow);
   if (sharp || radius(start) > 3.5f * slim) start = narrow;
   // The joint lies a little within the body.
-  start = std::max(start - static_cast<int>(0.7f * std::min(radius(start), 2 * slim)), 0);
+  start = std::max(start - static_cast<int>(0.35f * std::min(radius(start), 2 * slim)), 0);
 
   MedialLimb limb{.path = {way.begin() + start, way.end()}, .junction = way.front(), .radius = slim};
   limb.length = tree.length(limb.path);

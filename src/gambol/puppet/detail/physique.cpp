@@ -50,7 +50,12 @@ std::optional<DrawnLimb> measure_limb(const Rig& rig, const std::set<Edge>& rim,
   }
   const float radius =
       (room_at(limb.at[1], rig.mesh, rim) + room_at(limb.at[0] + 0.6f * limb.upper(), rig.mesh, rim)) / 2;
-  limb.supple = std::clamp(radians(13) * limb.length() / radius, radians(35), radians(125));
+  limb.supple = std::clamp(radians(13) * limb.length() / radius, radians(35), radians(115));
+  for (const auto& [vertex, next] : rim) {
+    const Vec2 past = rig.mesh.vertices[vertex] - limb.at[2];
+    if (rig.influences[std::size_t{Rig::kInfluences} * vertex].slot == limb.handles[2])
+      limb.beyond = std::max(limb.beyond, past.norm());
+  }
   return limb;
 }
 

@@ -17,6 +17,8 @@ struct DrawnLimb {
   float outward = 1;  ///< 1 if it is on the page's right.
   float supple = 0;   ///< How far its joints can turn before their inner side folds. A slender limb's turn further.
 
+  float beyond = 0;  ///< How far the drawing goes on past the last handle.
+
   [[nodiscard]] Vec2 upper() const { return at[1] - at[0]; }
   [[nodiscard]] Vec2 lower() const { return at[2] - at[1]; }
   [[nodiscard]] float length() const { return upper().norm() + lower().norm(); }

@@ -147,6 +147,14 @@ void fill_wide_holes(Silhouette& shape, float radius) {
   fill_holes(shape, [=](float, float largest) { return largest >= radius; });
 }
 
+void fill_hole_at(Silhouette& shape, const Vec2& point, float depth) {
+  const int cell = shape.cell_at(point);
+  if (shape.solid[cell] || distances(view(shape) == 0)[cell] <= depth) return;
+  cv::Mat filled = view(shape).clone();
+  cv::floodFill(filled, {cell % shape.width, cell / shape.width}, 1);
+  if (filled.at<std::uint8_t>(0) == 0) filled.copyTo(view(shape));
+}
+
 void thicken(Silhouette& shape, float margin) {
   const std::vector<float> away = distances(view(shape) == 0);
   std::vector<std::pair<float, int>> band;

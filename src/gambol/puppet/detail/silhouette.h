@@ -44,6 +44,9 @@ struct Silhouette {
 /// Fills the holes that a disc of `radius` cells fits into.
 void fill_wide_holes(Silhouette& shape, float radius);
 
+/// Fills the hole that `point` is in, if there is one and the point is more than `depth` cells from its edge.
+void fill_hole_at(Silhouette& shape, const Vec2& point, float depth);
+
 /// Adds `margin` cells all round, but leaves a slit wherever parts would join.
 void thicken(Silhouette& shape, float margin);
 
