@@ -25,6 +25,8 @@ std::string words(std::initializer_list<std::size_t> values) {
   return bytes;
 }
 
+Json first_buffer(const Json& root) { return list(root, "buffers").empty() ? Json::object() : root["buffers"][0]; }
+
 /// The accessors that meshes, skins and animations use.
 std::set<Json> claimed_accessors(const Json& root) {
   std::set<Json> claimed;
@@ -66,6 +68,7 @@ void Output::pin_unclaimed() {
     views_.resize(index + 1);
     views_[index] = {source_->root["bufferViews"][index], {bytes}, bytes.size()};
     views_[index].json.erase("extensions");  // Its compression, if any, is undone.
+    carried_views_[static_cast<int>(index)] = static_cast<int>(index);
   }
   const Json& given = list(source_->root, "accessors");
   for (int index = 0; index < std::ssize(given); ++index) {
@@ -73,6 +76,7 @@ void Output::pin_unclaimed() {
       continue;
     accessors_.resize(index + 1);
     accessors_[index] = copied_accessor(index, Use::Other);
+    carried_[{Use::Other, index}] = index;
   }
 }
 
@@ -81,6 +85,14 @@ int Output::add_view(std::string_view bytes, Json view) {
   if (next_view_ == views_.size()) views_.emplace_back();
   views_[next_view_] = {std::move(view), {bytes}, bytes.size()};
   return static_cast<int>(next_view_);
+}
+
+int Output::carry_view(int index) {
+  const auto [entry, is_new] = carried_views_.emplace(index, 0);
+  if (!is_new) return entry->second;
+  Json view = source_->root["bufferViews"][index];
+  view.erase("extensions");
+  return entry->second = add_view(source_->views[index], std::move(view));
 }
 
 int Output::new_accessor(Json accessor) {
@@ -211,37 +223,53 @@ void Output::for_each_piece(const std::function<void(std::string_view)>& visit) 
   }
 }
 
+std::string Output::detach(Json& root, const std::string& uri) {
+  Json buffer = first_buffer(root);
+  buffer.update({{"byteLength", lay_out(root)}, {"uri", uri}});
+  std::string bytes;
+  for_each_piece([&](std::string_view piece) { bytes += piece; });
+  if (!bytes.empty()) root["buffers"].push_back(std::move(buffer));
+  return bytes;
+}
+
 void Output::save(Json root, const std::filesystem::path& file) {
-  const std::size_t size = lay_out(root);
-  const bool binary = lower_case(file.extension().string()) == ".glb";
-  if (binary && size > 0) root["buffers"].push_back({{"byteLength", size}});
-  std::string json = root.dump(binary ? -1 : 1, ' ', false, Json::error_handler_t::replace);
   AtomicFile output(file);
+  write(std::move(root), lower_case(file.extension().string()) == ".glb",
+        [&](std::string_view piece) { output.write(piece); });
+  output.commit();
+}
+
+void Output::write(Json root, bool binary, const std::function<void(std::string_view)>& sink) {
+  Json buffer = first_buffer(root);
+  const std::size_t size = lay_out(root);
+  buffer["byteLength"] = size;
+  if (binary && size > 0) root["buffers"].push_back(buffer);
+  std::string json = root.dump(binary ? -1 : 1, ' ', false, Json::error_handler_t::replace);
   if (binary) {
     json.append(padding(json.size()), ' ');
     const std::size_t total = 20 + json.size() + (size > 0 ? 8 + size : 0);
     if (total > std::numeric_limits<std::uint32_t>::max())
       throw Error(fmt::format("{} bytes are more than a GLB can hold", total), "write fewer clips or agents to a file");
-    output.write(std::string(kGlbMagic) + words({2, total, json.size(), kJsonChunk}));
-    output.write(json);
-    if (size > 0) output.write(words({size, kBinaryChunk}));
-    for_each_piece([&](std::string_view piece) { output.write(piece); });
+    sink(std::string(kGlbMagic) + words({2, total, json.size(), kJsonChunk}));
+    sink(json);
+    if (size > 0) sink(words({size, kBinaryChunk}));
+    for_each_piece(sink);
   } else if (size > 0) {  // The buffer goes last, so that it can be encoded as it is written.
-    output.write(std::string_view(json).substr(0, json.rfind('\n')));
-    output.write(
-        fmt::format(",\n \"buffers\": [{{\"byteLength\": {}, \"uri\": \"data:application/octet-stream;base64,", size));
+    sink(std::string_view(json).substr(0, json.rfind('\n')));
+    std::string entry = buffer.dump(-1, ' ', false, Json::error_handler_t::replace);
+    entry.pop_back();
+    sink(",\n \"buffers\": [" + entry + ",\"uri\":\"data:application/octet-stream;base64,");
     std::string waiting;
     for_each_piece([&](std::string_view piece) {
       if (waiting.append(piece).size() < kBytesPerWrite) return;
       const std::size_t ready = waiting.size() / 3 * 3;
-      output.write(encode_base64(std::string_view(waiting).substr(0, ready)));
+      sink(encode_base64(std::string_view(waiting).substr(0, ready)));
       waiting.erase(0, ready);
     });
-    output.write(encode_base64(waiting) + "\"}]\n}\n");
+    sink(encode_base64(waiting) + "\"}]\n}\n");
   } else {
-    output.write(json + '\n');
+    sink(json + '\n');
   }
-  output.commit();
 }
 
 }  // namespace gambol::detail::gltf

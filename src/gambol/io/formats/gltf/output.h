@@ -39,6 +39,12 @@ class Output {
 
   /// Writes GLB, or for any other extension JSON with the data inside it.
   void save(Json root, const std::filesystem::path& file);
+  /// As `save`, piece by piece. If `root` lists a buffer, that entry's name and extras are kept.
+  void write(Json root, bool binary, const std::function<void(std::string_view)>& sink);
+  /// Completes `root` for data that is stored beside it as `uri`, and returns that data.
+  [[nodiscard]] std::string detach(Json& root, const std::string& uri);
+  /// The index of one of the source's views, which is the same as before if it was kept.
+  int carry_view(int index);
 
  private:
   struct View {
@@ -61,6 +67,7 @@ class Output {
   std::size_t next_accessor_ = 0;
   std::size_t next_view_ = 0;
   std::map<Use, int> shared_views_;
+  std::map<int, int> carried_views_;
   std::map<std::pair<Use, int>, int> carried_;
   std::unordered_map<int, int> origins_;                  ///< Of carried accessors.
   std::unordered_map<int, std::string_view> float_data_;  ///< Of new ones.
