@@ -35,14 +35,54 @@ Take load_take(const fs::path& file, const Monitor& monitor) {
   }
 }
 
-void require_take_writable(const fs::path& file, std::size_t) {
-  if (extension_of(file) != ".take") require_writable(file);
+void require_take_writable(const fs::path& file, std::size_t agents) {
+  constexpr std::size_t kMostInFbx = 40000;  // Each has a mesh of its own there, and 4 GB is all that there is.
+  const std::string extension = extension_of(file);
+  if (extension == ".take") return;
+  try {
+    require_writable(file);
+  } catch (const Error& error) {
+    throw Error(error.where(), error.cause(), error.remedy() + ", .take");
+  }
+  if (extension == ".fbx" && agents > kMostInFbx)
+    throw Error({file}, fmt::format("an FBX has no room for {} agents", agents),
+                "write a .take or .usda, or pick fewer with --agent");
 }
 
 void save_take(const Take& take, const fs::path& file, const Monitor& monitor) {
   require_take_writable(file, take.agents().size());
-  if (extension_of(file) == ".take") return write_file(file, encode_take(take, monitor));
-  save(to_scene(take, monitor), file, {}, monitor);
+  const std::string extension = extension_of(file);
+  try {
+    if (extension == ".take") return write_file(file, encode_take(take, monitor));
+    if (take.agents().empty())
+      throw Error("there are no agents to write", "write a .take, or use a take that has some");
+    if (extension == ".bvh") return detail::take::write_bvh(take, file, monitor);
+    if (extension == ".glb" || extension == ".gltf") return write_gltf(Ensemble(take), file, monitor);
+    if (extension == ".fbx") return write_fbx(Ensemble(take), file, monitor);
+    // One agent is no crowd, and more programs read a figure that is not an instance.
+    if (extension.starts_with(".usd") && take.agents().size() > 1) return write_usd(Ensemble(take), file, monitor);
+    save(to_scene(take, monitor), file, {}, monitor);
+  } catch (const Error& error) {
+    throw error.within({file});
+  }
+}
+
+Character pose_scene(const Take& take, std::optional<double> time) {
+  const Ensemble ensemble(take);
+  Character scene = ensemble.wardrobe();
+  std::vector<Joint> joints;
+  Pose pose;
+  for (std::size_t index = 0; index < take.agents().size(); ++index) {
+    const std::size_t first = joints.size() + 1;
+    ensemble.add_agent(index, joints, scene);
+    if (!time) continue;
+    pose.resize(joints.size() - first);
+    take.agents()[index].evaluate(*time, pose);
+    for (std::size_t joint = 0; joint < pose.size(); ++joint) joints[first + joint].rest = pose[joint];
+  }
+  ensemble.add_scenery(joints, scene);
+  scene.skeleton = Skeleton(std::move(joints));
+  return scene;
 }
 
 Character to_scene(const Take& take, const Monitor& monitor) {
@@ -56,12 +96,7 @@ Character to_scene(const Take& take, const Monitor& monitor) {
     throw Error(fmt::format("the poses of {} agents would fill {:.0f} GB of memory", agents.size(), bytes / 1e9),
                 "pick some first, with `gambol convert IN.take OUT.take --agent PATTERN`");
 
-  const Ensemble ensemble(take);
-  Character scene = ensemble.wardrobe();
-  std::vector<Joint> joints;
-  for (std::size_t agent = 0; agent < agents.size(); ++agent) ensemble.add_agent(agent, joints, scene);
-  ensemble.add_scenery(joints, scene);
-  scene.skeleton = Skeleton(std::move(joints));
+  Character scene = pose_scene(take, std::nullopt);
   if (agents.empty()) return scene;
   Clip& clip = scene.clips.emplace_back(Clip{take.name(), take.fps()});
   detail::take::stream_in_order(

@@ -134,13 +134,23 @@ class Parser {
 
 class Writer {
  public:
-  explicit Writer(int version) : offset_size_(offset_size(version)) {}
+  explicit Writer(int version, std::uint64_t start = 0) : offset_size_(offset_size(version)), start_(start) {}
 
   std::string run(const Tree& tree) {
     out_ = kBinaryMagic;
     put(std::uint8_t{0});
     put(std::int32_t{tree.version});
-    put_children(tree.root);
+    put_nodes(tree.root.children);
+    return end(tree);
+  }
+
+  std::string nodes(std::span<const Node> nodes) {
+    put_nodes(nodes);
+    return std::move(out_);
+  }
+
+  std::string end(const Tree& tree) {
+    close_list();
     put_footer(tree.footer);
     return std::move(out_);
   }
@@ -181,8 +191,10 @@ class Writer {
     }
   }
 
-  void put_children(const Node& parent) {
-    for (const Node& node : parent.children) {
+  void close_list() { out_.append(3 * offset_size_ + 1, '\0'); }
+
+  void put_nodes(std::span<const Node> nodes) {
+    for (const Node& node : nodes) {
       const std::size_t header = out_.size();
       out_.append(3 * offset_size_, '\0');
       put(node.name.size(), 1);
@@ -191,26 +203,27 @@ class Writer {
       for (const Value& value : node.values) put_value(value);
       patch(header + offset_size_, node.values.size());
       patch(header + 2 * offset_size_, out_.size() - values);
-      if (node.braced || !node.children.empty()) put_children(node);
-      patch(header, out_.size());
+      put_nodes(node.children);
+      if (node.braced || !node.children.empty()) close_list();
+      patch(header, start_ + out_.size());
     }
-    out_.append(3 * offset_size_ + 1, '\0');
   }
 
   /// Zeros after the checksum bring the file to a multiple of 16 bytes, or 4 short of one where Blender wrote it.
   void put_footer(std::string_view footer) {
     const auto aligned = [](std::size_t size) { return size % 16 == 0 || size % 16 == 12; };
     if (footer.size() < kChecksumSize + kFooterEndSize ||
-        (footer.size() > kChecksumSize + kFooterEndSize && aligned(out_.size() + footer.size()))) {
+        (footer.size() > kChecksumSize + kFooterEndSize && aligned(start_ + out_.size() + footer.size()))) {
       out_ += footer;
       return;
     }
     out_ += footer.substr(0, kChecksumSize);
-    out_.append(16 - out_.size() % 16 + 4, '\0');
+    out_.append(16 - (start_ + out_.size()) % 16 + 4, '\0');
     out_ += footer.substr(footer.size() - kFooterEndSize);
   }
 
   std::size_t offset_size_;
+  std::uint64_t start_;
   std::string out_;
 };
 
@@ -219,5 +232,11 @@ class Writer {
 Tree parse_binary(std::string_view bytes) { return Parser(bytes).run(); }
 
 std::string serialise_binary(const Tree& tree) { return Writer(tree.version).run(tree); }
+
+std::string serialise_nodes(std::span<const Node> nodes, int version, std::uint64_t offset) {
+  return Writer(version, offset).nodes(nodes);
+}
+
+std::string serialise_end(const Tree& tree, std::uint64_t offset) { return Writer(tree.version, offset).end(tree); }
 
 }  // namespace gambol::detail::fbx

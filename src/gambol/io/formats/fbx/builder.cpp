@@ -79,7 +79,7 @@ std::int64_t to_ticks(double seconds) {
 
 NewObject Builder::add(std::string_view kind, std::string_view name, std::string_view subkind,
                        std::string_view family) {
-  const std::int64_t id = kDocumentId + 1 + std::ssize(objects_);
+  const std::int64_t id = kDocumentId + 1 + first_id_ + std::ssize(objects_);
   const std::string full_name = clean_text(name).append("\0\1"sv).append(family.empty() ? kind : family);
   objects_.push_back({.name = std::string(kind), .values = {id, full_name, subkind}, .braced = true});
   return {id, objects_.back()};
@@ -125,13 +125,20 @@ void Builder::add_settings(Node& root, const Settings& settings) const {
   set_property(node, "CustomFrameRate", kDouble, settings.fps);
 }
 
-void Builder::add_definitions(Node& root) const {
-  std::map<std::string_view, int> counts = {{"GlobalSettings", 1}};
-  for (const Node& object : objects_) ++counts[object.name];
-  Node& definitions = root.add("Definitions");
+Node definitions_of(std::map<std::string, int> counts) {
+  counts["GlobalSettings"] = 1;
+  int total = 0;
+  for (const auto& [kind, count] : counts) total += count;
+  Node definitions{.name = "Definitions"};
   definitions.add("Version", 100);
-  definitions.add("Count", static_cast<int>(objects_.size()) + 1);
+  definitions.add("Count", total);
   for (const auto& [kind, count] : counts) definitions.add("ObjectType", kind).add("Count", count);
+  return definitions;
+}
+
+std::array<std::vector<Node>, 2> Builder::finish_part() && {
+  return {std::vector(std::make_move_iterator(objects_.begin()), std::make_move_iterator(objects_.end())),
+          std::move(connections_.children)};
 }
 
 Tree Builder::finish(const Settings& settings) && {
@@ -146,7 +153,9 @@ Tree Builder::finish(const Settings& settings) && {
   set_property(document, "ActiveAnimStackName", kText, current);
   document.add("RootNode", std::int64_t{0});
   root.add("References").braced = true;
-  add_definitions(root);
+  std::map<std::string, int> counts;
+  for (const Node& object : objects_) ++counts[object.name];
+  root.children.push_back(definitions_of(std::move(counts)));
   Node& objects = root.add("Objects");
   objects.braced = true;
   objects.children.assign(std::make_move_iterator(objects_.begin()), std::make_move_iterator(objects_.end()));

@@ -3,6 +3,7 @@
 // Assembles a new tree: objects with fresh IDs, their connections, and the sections that every reader expects.
 
 #include <deque>
+#include <map>
 
 #include "gambol/core/units.h"
 #include "gambol/io/formats/fbx/scene.h"
@@ -38,6 +39,9 @@ void set_triple(Node& owner, std::string_view name, PropertyType type, const Tri
 
 [[nodiscard]] std::int64_t to_ticks(double seconds);
 
+/// The section that says how many objects there are of each kind.
+[[nodiscard]] Node definitions_of(std::map<std::string, int> counts);
+
 class Builder {
  public:
   struct Settings {
@@ -45,6 +49,9 @@ class Builder {
     UpAxis up = UpAxis::Y;
     double fps = 30;
   };
+
+  /// Several builders can make the parts of one file if each has its own number, from 1.
+  explicit Builder(std::int64_t part = 0) : first_id_(part << 24) {}
 
   /// `family` is the class that follows an object's name, where it is not its kind.
   NewObject add(std::string_view kind, std::string_view name, std::string_view subkind = {},
@@ -54,6 +61,8 @@ class Builder {
   std::int64_t add_take(const std::string& name, double start, double end);
 
   [[nodiscard]] Tree finish(const Settings& settings) &&;
+  /// Only the objects, and the connections.
+  [[nodiscard]] std::array<std::vector<Node>, 2> finish_part() &&;
 
  private:
   struct TakeEntry {
@@ -63,8 +72,8 @@ class Builder {
   };
 
   void add_settings(Node& root, const Settings& settings) const;
-  void add_definitions(Node& root) const;
 
+  std::int64_t first_id_;
   std::deque<Node> objects_;
   Node connections_{.name = "Connections", .braced = true};
   std::vector<TakeEntry> takes_;

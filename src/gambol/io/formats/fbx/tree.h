@@ -94,6 +94,10 @@ struct Tree {
 [[nodiscard]] Tree parse_binary(std::string_view bytes);
 [[nodiscard]] Tree parse_ascii(std::string_view bytes);
 [[nodiscard]] std::string serialise_binary(const Tree& tree);
+/// For a binary file that is written bit by bit: nodes that will lie `offset` bytes into it, and all that follows
+/// the last.
+[[nodiscard]] std::string serialise_nodes(std::span<const Node> nodes, int version, std::uint64_t offset);
+[[nodiscard]] std::string serialise_end(const Tree& tree, std::uint64_t offset);
 [[nodiscard]] std::string serialise_ascii(const Tree& tree);
 
 /// Throws unless `version` is one of 7.x, saying how to get such a file.

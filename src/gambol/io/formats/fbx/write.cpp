@@ -84,6 +84,8 @@ NewObject add_model(Builder& builder, std::string_view name, ModelKind kind, std
   return model;
 }
 
+}  // namespace
+
 void write_models(Writing& writing) {
   const Skeleton& skeleton = writing.character.skeleton;
   const std::vector<ModelKind> kinds = model_kinds(writing.job);
@@ -115,7 +117,21 @@ void write_models(Writing& writing) {
   }
 }
 
-}  // namespace
+Writing begin_writing(const WriteJob& job, std::int64_t part) {
+  const Character& character = job.character;
+  Writing writing{job,
+                  character,
+                  character.source.converted ? 100.0 : 1.0,
+                  character.source.converted ? 100.0 : 1 / character.source.unit,
+                  0,
+                  Builder(part)};
+  for (const Affine& matrix : world_matrices(character.skeleton, character.skeleton.rest_pose())) {
+    writing.rest_world.push_back(matrix.cast<double>());
+    writing.rest_world.back().translation() *= writing.scale;
+  }
+  writing.size = size_of(writing);
+  return writing;
+}
 
 void write_fbx(const WriteJob& job) {
   const Character& character = job.character;
@@ -124,12 +140,7 @@ void write_fbx(const WriteJob& job) {
     settings.unit = character.source.unit;
     settings.up = character.source.up;
   }
-  Writing writing{job, character, character.source.converted ? 100.0 : 1.0, 1 / settings.unit};
-  for (const Affine& matrix : world_matrices(character.skeleton, character.skeleton.rest_pose())) {
-    writing.rest_world.push_back(matrix.cast<double>());
-    writing.rest_world.back().translation() *= writing.scale;
-  }
-  writing.size = size_of(writing);
+  Writing writing = begin_writing(job);
   write_models(writing);
   write_materials(writing);
   write_meshes(writing);

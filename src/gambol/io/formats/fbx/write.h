@@ -38,12 +38,17 @@ Triple to_triple(const Vector& vector, double factor = 1) {
 
 inline std::string uv_set_name(std::size_t index) { return "map" + std::to_string(index + 1); }
 
+/// `part` is as for Builder.
+[[nodiscard]] Writing begin_writing(const WriteJob& job, std::int64_t part = 0);
+void write_models(Writing& writing);
 void write_materials(Writing& writing);
 /// Geometry and blend shapes.
 void write_meshes(Writing& writing);
 /// Skins and the bind pose.
 void write_skins(Writing& writing);
 void write_take(Writing& writing, const Clip& clip, const std::string& name);
+/// A clip's curves, in a layer that is there already.
+void write_curves(Writing& writing, const Clip& clip, std::int64_t layer);
 
 void write_fbx(const WriteJob& job);
 

@@ -141,11 +141,8 @@ Encoding<Quat> euler_after(const Quatd& pre_rotation, double tolerance) {
 
 class TakeWriter {
  public:
-  TakeWriter(Writing& writing, const Clip& clip, const std::string& name)
-      : writing_(writing),
-        clip_(clip),
-        fps_(clip.fps > 0 ? clip.fps : 30),
-        layer_(writing.builder.add_take(name, clip.start(), clip.end())) {}
+  TakeWriter(Writing& writing, const Clip& clip, std::int64_t layer)
+      : writing_(writing), clip_(clip), fps_(clip.fps > 0 ? clip.fps : 30), layer_(layer) {}
 
   void run() {
     const Character& character = writing_.character;
@@ -243,6 +240,10 @@ class TakeWriter {
 
 }  // namespace
 
-void write_take(Writing& writing, const Clip& clip, const std::string& name) { TakeWriter(writing, clip, name).run(); }
+void write_take(Writing& writing, const Clip& clip, const std::string& name) {
+  write_curves(writing, clip, writing.builder.add_take(name, clip.start(), clip.end()));
+}
+
+void write_curves(Writing& writing, const Clip& clip, std::int64_t layer) { TakeWriter(writing, clip, layer).run(); }
 
 }  // namespace gambol::detail::fbx

@@ -1,5 +1,9 @@
 #include "gambol/io/formats/take/ensemble.h"
 
+#include <fmt/core.h>
+
+#include <map>
+
 #include "gambol/io/formats/gltf/looks.h"
 #include "gambol/io/still.h"
 
@@ -77,6 +81,43 @@ void Ensemble::add_scenery(std::vector<Joint>& joints, Character& scene) const {
           {static_cast<int>(joints.size()) - 1, first_meshes_[index_.characters.size() + piece] + mesh});
     }
   }
+}
+
+Character Ensemble::set() const {
+  const Take bare({.scenery = take_.scenery()});
+  const Ensemble own(bare);
+  Character scene = own.wardrobe();
+  std::vector<Joint> joints;
+  own.add_scenery(joints, scene);
+  scene.skeleton = Skeleton(std::move(joints));
+  return scene;
+}
+
+Kinds::Kinds(const Ensemble& ensemble) {
+  const std::vector<TakeAgent>& agents = ensemble.take().agents();
+  std::map<std::tuple<std::uint32_t, float, float, double>, std::uint32_t> known;
+  of_agent.reserve(agents.size());
+  for (std::uint32_t index = 0; index < agents.size(); ++index) {
+    const TakeAgent& agent = agents[index];
+    const auto [kind, is_new] = known.emplace(
+        std::tuple(ensemble.index().motion_of[index], agent.start, agent.pace, agent.end()), examples.size());
+    if (is_new) examples.push_back(index);
+    of_agent.push_back(kind->second);
+  }
+}
+
+void require_room(const Take& take, const std::filesystem::path& file, double bytes, double most) {
+  const auto agents = static_cast<double>(take.agents().size());
+  const std::string size = fmt::format("{} agents would take {:.1f} GB", agents, bytes / 1e9);
+  if (bytes > most)
+    throw Error(fmt::format("{}, and this format holds {:.1f}", size, most / 1e9),
+                fmt::format("write a .take or .usda, or pick up to about {:.0f} with --agent", agents * most / bytes));
+  std::error_code failure;
+  const auto free = static_cast<double>(
+      std::filesystem::space(std::filesystem::absolute(file, failure).parent_path(), failure).available);
+  if (!failure && bytes > free)
+    throw Error(fmt::format("{}, and the disk has {:.1f} free", size, free / 1e9),
+                "write a .take, make room, or pick fewer with --agent");
 }
 
 std::vector<Track> tracks_of(const TakeAgent& agent, double fps) {

@@ -2,6 +2,8 @@
 
 // A take as the writers of other formats need it.
 
+#include <filesystem>
+
 #include "gambol/core/monitor.h"
 #include "gambol/io/formats/take/index.h"
 #include "gambol/tasks/detail/parallel.h"
@@ -18,6 +20,8 @@ class Ensemble {
 
   /// All meshes, materials and images, with nothing that uses them.
   [[nodiscard]] Character wardrobe() const;
+  /// The scenery alone, in its own wardrobe.
+  [[nodiscard]] Character set() const;
   /// Adds a node with the character's joints below it as NAME:JOINT, and its skins and parts.
   void add_figure(std::size_t character, const std::string& name, const Transform& placement,
                   std::vector<Joint>& joints, Character& scene) const;
@@ -32,6 +36,24 @@ class Ensemble {
   std::vector<const Character*> owners_;  ///< The characters, then the scenery.
   std::vector<int> first_meshes_;         ///< Of each of them.
 };
+
+/// The agents that move alike, wherever they stand: one of each kind, and the kind of each agent.
+struct Kinds {
+  explicit Kinds(const Ensemble& ensemble);
+
+  std::vector<std::uint32_t> examples;
+  std::vector<std::uint32_t> of_agent;
+};
+
+/// Throws if a format that holds `most` bytes, or the disk, has no room for about `bytes`.
+void require_room(const Take& take, const std::filesystem::path& file, double bytes, double most = INFINITY);
+inline constexpr double kFourGigabytes = 0xFFFFFFFF;
+
+// The exports. Each needs at least one agent.
+void write_gltf(const Ensemble& ensemble, const std::filesystem::path& file, const Monitor& monitor);
+void write_fbx(const Ensemble& ensemble, const std::filesystem::path& file, const Monitor& monitor);
+void write_usd(const Ensemble& ensemble, const std::filesystem::path& file, const Monitor& monitor);
+void write_bvh(const Take& take, const std::filesystem::path& file, const Monitor& monitor);
 
 /// The tracks of an agent's node and joints.
 [[nodiscard]] std::vector<Track> tracks_of(const TakeAgent& agent, double fps);

@@ -134,9 +134,9 @@ float to_half(float value) {
 
 }  // namespace
 
-std::vector<Figure> find_figures(const Character& character) {
+std::vector<Figure> find_figures(const Character& character, bool as_one) {
   const Skeleton& skeleton = character.skeleton;
-  const std::vector<int> roots = agent_roots(character);
+  const std::vector<int> roots = as_one ? std::vector<int>(skeleton.size(), -1) : agent_roots(character);
   const std::vector<Affine> rest_world = world_matrices(skeleton, skeleton.rest_pose());
   const bool alone = std::ranges::count(roots, -1) == std::ssize(roots);
   std::map<int, FigureBuilder> builders;

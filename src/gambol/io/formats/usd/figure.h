@@ -33,7 +33,7 @@ struct Figure {
 };
 
 /// Every joint and part of `character` is in exactly one of these.
-[[nodiscard]] std::vector<Figure> find_figures(const Character& character);
+[[nodiscard]] std::vector<Figure> find_figures(const Character& character, bool as_one = false);
 
 /// The local transform of each bone. `clip` may be null, for the rest pose.
 [[nodiscard]] Pose pose_of(const Figure& figure, const Skeleton& skeleton, const Clip* clip, double time);

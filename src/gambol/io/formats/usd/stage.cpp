@@ -9,10 +9,20 @@ namespace gambol::detail {
 namespace usd {
 namespace {
 
+void open_header(Layer& layer, double unit, UpAxis up) {
+  layer.line(fmt::format("#usda 1.0\n(\n    defaultPrim = \"Scene\"\n    metersPerUnit = {}\n    upAxis = \"{}\"", unit,
+                         up == UpAxis::Y ? 'Y' : 'Z'));
+}
+
+void write_times(Layer& layer, double fps, double first, double last) {
+  layer.line(fmt::format(
+      "    timeCodesPerSecond = {0}\n    framesPerSecond = {0}\n    startTimeCode = {1}\n    endTimeCode = {2}", fps,
+      first, last));
+}
+
 class StageWriter {
  public:
-  explicit StageWriter(const WriteJob& job)
-      : stage_{job, Layer(job.file)}, character_(job.character), layer_(stage_.layer) {
+  StageWriter(const WriteJob& job, Layer& layer) : stage_{job, layer}, character_(job.character), layer_(layer) {
     if (!job.clips.empty() && job.clips.front()->fps >= 1 && job.clips.front()->fps <= 1e4)
       stage_.codes_per_second = job.clips.front()->fps;
     UniqueNames names;
@@ -34,7 +44,21 @@ class StageWriter {
     else
       write_figures();
     layer_.close();
-    layer_.commit();
+  }
+
+  Figure write_prototype(const std::string& parent, const std::string& name) {
+    Figure figure = std::move(find_figures(character_, true).front());
+    clip_names_.clear();
+    layer_.open("SkelRoot", name);
+    write_materials(stage_, parent + "/" + name);
+    write_contents(figure, parent + "/" + name);
+    layer_.close();
+    return figure;
+  }
+
+  void write_still(const std::string& path) {
+    write_materials(stage_, path);
+    write_still_parts();
   }
 
  private:
@@ -44,14 +68,10 @@ class StageWriter {
 
   void write_header() {
     const Convention& source = character_.source;
-    layer_.line(fmt::format("#usda 1.0\n(\n    defaultPrim = \"Scene\"\n    metersPerUnit = {}\n    upAxis = \"{}\"",
-                            source.converted ? 1 : source.unit,
-                            source.converted || source.up == UpAxis::Y ? 'Y' : 'Z'));
+    open_header(layer_, source.converted ? 1 : source.unit, source.converted ? UpAxis::Y : source.up);
     if (!stage_.job.clips.empty()) {
       const Clip& clip = *stage_.job.clips.front();
-      layer_.line(fmt::format(
-          "    timeCodesPerSecond = {0}\n    framesPerSecond = {0}\n    startTimeCode = {1}\n    endTimeCode = {2}",
-          stage_.codes_per_second, time_code(stage_, clip.start()), time_code(stage_, clip.end())));
+      write_times(layer_, stage_.codes_per_second, time_code(stage_, clip.start()), time_code(stage_, clip.end()));
     }
     layer_.line(")");
   }
@@ -87,14 +107,18 @@ class StageWriter {
   }
 
   void write_figure(const Figure& figure, const std::string& name) {
-    const std::string path = "/Scene/" + name;
     layer_.open("SkelRoot", name, {"displayName = " + literal(figure.name)});
-    write_skeleton(figure, name);
+    write_contents(figure, "/Scene/" + name);
+    layer_.close();
+  }
+
+  void write_contents(const Figure& figure, const std::string& path) {
+    write_skeleton(figure, path.substr(path.rfind('/') + 1));
     UniqueNames names;
-    static_cast<void>(names.claim("Skeleton"));
+    for (const std::string_view taken : {std::string_view("Skeleton"), kMaterialScope})
+      static_cast<void>(names.claim(std::string(taken)));
     for (const Binding& binding : figure.bindings)
       write_part(figure, binding, path, names.claim(identifier(name_of(character_.parts[binding.part]), "mesh")));
-    layer_.close();
   }
 
   void write_skeleton(const Figure& figure, const std::string& figure_name) {
@@ -195,10 +219,27 @@ bool recognises(std::string_view bytes) {
 
 void write(const WriteJob& job) {
   if (job.character.skeleton.size() == 0) throw Error("there is nothing to write", "give it a skeleton or a mesh");
-  StageWriter(job).write();
+  Layer layer(job.file);
+  StageWriter(job, layer).write();
+  layer.commit();
 }
 
 }  // namespace
+
+void write_header(Layer& layer, double fps, double seconds) {
+  open_header(layer, 1, UpAxis::Y);
+  write_times(layer, fps, 0, std::round(seconds * fps));
+  layer.line(")");
+}
+
+Figure write_prototype(const WriteJob& job, Layer& layer, const std::string& parent, const std::string& name) {
+  return StageWriter(job, layer).write_prototype(parent, name);
+}
+
+void write_still(const WriteJob& job, Layer& layer, const std::string& path) {
+  StageWriter(job, layer).write_still(path);
+}
+
 }  // namespace usd
 
 Format usd_format() {

@@ -15,6 +15,8 @@ class Layer {
   explicit Layer(const std::filesystem::path& file) : file_(file) {}
 
   void line(std::string_view text);
+  /// Lines that are indented already.
+  void lines(std::string_view text) { file_.write(text); }
   /// A prim. `metadata` goes in its parentheses, an entry to a line.
   void open(std::string_view type, std::string_view name, const std::vector<std::string>& metadata = {});
   /// Anything else that ends in a brace.

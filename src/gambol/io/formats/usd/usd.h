@@ -9,10 +9,17 @@ namespace gambol::detail::usd {
 /// What the parts of the writer share.
 struct Stage {
   const WriteJob& job;
-  Layer layer;
+  Layer& layer;
   double codes_per_second = 30;
   std::vector<std::string> material_paths;
 };
+
+/// The top of a layer in metres with Y up, for `seconds` of animation.
+void write_header(Layer& layer, double fps, double seconds);
+/// The job's character as one SkelRoot below the prim at `parent`, with its materials and no animation.
+Figure write_prototype(const WriteJob& job, Layer& layer, const std::string& parent, const std::string& name);
+/// The job's meshes as they rest, with their materials, inside the open prim at `path`.
+void write_still(const WriteJob& job, Layer& layer, const std::string& path);
 
 /// Seconds as a time code, on a whole one if only a float's rounding parts them.
 [[nodiscard]] double time_code(const Stage& stage, double seconds);
