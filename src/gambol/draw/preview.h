@@ -10,6 +10,7 @@
 namespace gambol {
 
 struct Character;
+class Take;
 
 /// Where the camera stands, relative to the way the character goes.
 enum class View { ThreeQuarter, Side, Front, Top };
@@ -37,6 +38,12 @@ struct PreviewOptions {
 /// Writes `draw_preview`'s picture to a .png, or a film to a .gif or .mp4, which needs the ffmpeg program.
 /// The file is replaced whole or not at all.
 void save_preview(const Character& character, const std::filesystem::path& file, const PreviewOptions& options = {},
+                  const Monitor& monitor = {});
+
+/// The same for a take of any size. Agents are drawn in less detail the smaller they look, and `follow` may be a crowd
+/// or a pattern.
+[[nodiscard]] Picture draw_preview(const Take& take, const PreviewOptions& options = {}, const Monitor& monitor = {});
+void save_preview(const Take& take, const std::filesystem::path& file, const PreviewOptions& options = {},
                   const Monitor& monitor = {});
 
 }  // namespace gambol

@@ -61,7 +61,7 @@ std::vector<std::size_t> strobe(const Sitting& sitting, const std::vector<Stage:
     return moments[moment].bounds.min().y() > sitting.stage.studio().floor + 0.12f * size &&
            !sitting.stage.has_scenery() && height(moment) > height(moment - 1) && height(moment) >= height(moment + 1);
   };
-  for (float spacing = (sitting.stage.has_figures() ? 0.48f : 0.9f) * size;; spacing *= 1.1f) {
+  for (float spacing = (sitting.stage.figures() > 0 ? 0.48f : 0.9f) * size;; spacing *= 1.1f) {
     std::vector<std::size_t> chosen{0};
     for (std::size_t moment = 1; moment < last; ++moment) {
       const float gap = apart(moment, chosen.back()) / spacing;
@@ -84,8 +84,8 @@ Camera pose_camera(const Sitting& sitting, const CameraOperator& cameras) {
 
 Picture draw_pose(const Sitting& sitting, const CameraOperator& cameras, Camera camera, double time) {
   std::vector<Surface> surfaces;
-  sitting.stage.pose(time, Stage::Cast::Everyone, surfaces);
   camera.eye += cameras.drift(time);
+  sitting.stage.pose(time, Stage::Cast::Everyone, camera, surfaces);
   Picture picture = sitting.stage.shoot(surfaces, camera);
   const float size = text_size(sitting);
   if (sitting.captions) picture.text(size / 3, size / 4, pose_caption(sitting, time), kInk, size);
@@ -134,8 +134,7 @@ Picture draw_overview(const Sitting& sitting, const CameraOperator& cameras, int
   const float size = text_size(sitting);
   const Camera camera = cameras.overview(sitting.width, sitting.height, 2.5f * size);
   const auto underfoot = [&](const Stage::Moment& moment, std::size_t figure) {
-    const float height = stage.has_scenery() && figures == 1 ? moment.bounds.min().y() : stage.studio().floor;
-    return camera.to_pixel(camera.to_own(from_ground(on_ground(moment.anchors[figure]), height)));
+    return camera.to_pixel(camera.to_own(from_ground(on_ground(moment.anchors[figure]), moment.footings[figure])));
   };
   const auto lateness = [&](std::size_t moment) { return static_cast<float>(moment) / (moments.size() - 1); };
 
@@ -150,9 +149,9 @@ Picture draw_overview(const Sitting& sitting, const CameraOperator& cameras, int
   std::vector<Surface> surfaces;
   for (const std::size_t moment : chosen) {
     const std::size_t first = surfaces.size();
-    stage.pose(moments[moment].time, Stage::Cast::Subject, surfaces);
+    stage.pose(moments[moment].time, Stage::Cast::Subject, camera, surfaces);
     // Among many figures, paleness tells the earlier poses of each from its neighbours.
-    for (std::size_t surface = first; surface < surfaces.size() && figures > 1; ++surface)
+    for (std::size_t surface = first; surface < surfaces.size() && figures > 1 && chosen.size() > 1; ++surface)
       surfaces[surface].paleness = 0.35f * (1 - lateness(moment));
     for (std::size_t figure = 0; figure < figures; ++figure) {
       const Vec2 at = underfoot(moments[moment], figure);

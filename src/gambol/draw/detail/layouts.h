@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gambol/draw/detail/camera_operator.h"
+#include "gambol/rig/clip.h"
 
 namespace gambol::detail {
 

@@ -31,6 +31,7 @@ struct Model {
 
   const Mesh* mesh;
   std::vector<Facet> facets;
+  std::span<const Paint> paints;
   std::size_t normal_count = 0;
 };
 
@@ -43,6 +44,7 @@ struct Surface {
   std::vector<Vec3> normals;
   Box bounds;
   Vec3 colour{0.55f, 0.56f, 0.58f};  ///< Of facets with no paint.
+  Vec3 tint = Vec3::Ones();          ///< Multiplies every colour.
   float paleness = 0;                ///< 1 fades it into the backdrop.
   bool scenery = false;              ///< Takes the marks that are drawn on the floor.
 };

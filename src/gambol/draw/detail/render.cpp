@@ -228,7 +228,7 @@ class Renderer {
     for (int corner = 0; corner < 3 && !mesh.colours.empty(); ++corner)
       colour += at.weights[corner] * mesh.colours.at(facet.corners[corner], facet.vertices[corner]);
     if (facet.paint < 0) return mesh.colours.empty() ? Vec4(surface.colour.homogeneous()) : colour;
-    const Paint& paint = studio_.paints[facet.paint];
+    const Paint& paint = surface.model->paints[facet.paint];
     return colour.cwiseProduct(paint.material.base_colour)
         .cwiseProduct(texel(paint.base_colour, paint.material.base_colour_texture, mesh, facet, at));
   }
@@ -236,7 +236,7 @@ class Renderer {
   /// A see-through material covers that share of each pixel's samples, so nothing needs sorting.
   [[nodiscard]] bool is_solid(const Surface& surface, const Model::Facet& facet, int x, int y) const {
     if (facet.paint < 0) return true;
-    const Material& material = studio_.paints[facet.paint].material;
+    const Material& material = surface.model->paints[facet.paint].material;
     if (material.alpha_mode == AlphaMode::Opaque) return true;
     const float order = (x % kSamples * kSamples + y % kSamples + 0.5f) / square(kSamples);
     return base_colour(surface, facet, hit(surface, facet, x, y)).w() >=
@@ -248,6 +248,18 @@ class Renderer {
     if (mark.a == 0) return colour;
     return blend(colour, {linear_from_srgb(mark.r), linear_from_srgb(mark.g), linear_from_srgb(mark.b)},
                  mark.a / 255.0f);
+  }
+
+  /// The floor's grid goes on over bare ground, whose slopes would not show without it.
+  [[nodiscard]] float grid_on(const Hit& at) const {
+    if (std::abs(at.normal.y()) < 0.5f) return 0;
+    const float pixel = (at.point - camera_.eye).norm() / camera_.focal / studio_.grid;
+    const Vec3 along =
+        (at.to_eye - at.normal * at.normal.dot(at.to_eye)) / std::max(std::abs(at.normal.dot(at.to_eye)), 0.02f);
+    const auto line = [&](int axis) {
+      return grid_line(at.point[axis] / studio_.grid, pixel * std::hypot(1.0f, along[axis]));
+    };
+    return std::max(line(0), line(2));
   }
 
   [[nodiscard]] Vec3 shade(const Sample& sample, int x, int y) const {
@@ -262,9 +274,10 @@ class Renderer {
     const float sun = 1 - sun_.cover_at(at.point + 2.5f * sun_.cell() * normal, 2 * sun_.cell());
     const float key = std::max(normal.dot(light_), 0.0f) * (0.25f + 0.75f * sun);
     const float fill = 0.2f + 0.07f * normal.y() + 0.3f * std::max(normal.dot(at.to_eye), 0.0f);
-    Vec3 colour = base_colour(surface, facet, at).head<3>() * (fill + 0.62f * key);
+    Vec3 colour = base_colour(surface, facet, at).head<3>().cwiseProduct(surface.tint) * (fill + 0.62f * key);
+    if (surface.scenery && facet.paint < 0) colour *= 1 - 0.3f * grid_on(at);
 
-    const Paint* paint = facet.paint >= 0 ? &studio_.paints[facet.paint] : nullptr;
+    const Paint* paint = facet.paint >= 0 ? &surface.model->paints[facet.paint] : nullptr;
     const float gloss = 1 - std::clamp(paint != nullptr ? paint->material.roughness : 0.6f, 0.0f, 1.0f);
     const float glint =
         std::pow(std::max(normal.dot((light_ + at.to_eye).normalized()), 0.0f), 6 + 120 * square(gloss));

@@ -13,7 +13,6 @@ struct Studio {
   float floor = 0;  ///< Its height.
   float grid = 1;   ///< Between its strong lines.
   float size = 1;   ///< Of one figure, which sets how far contact shadows reach.
-  std::span<const Paint> paints;
 };
 
 /// `marks`, if given, is a picture of the camera's size that is laid on the floor, behind the figures.
