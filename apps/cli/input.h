@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "gambol/io/io.h"
+#include "gambol/io/take_file.h"
 
 namespace gambol::cli {
 
@@ -15,14 +16,17 @@ struct InputFlags {
   std::optional<std::string> up;
   bool native = false;
   std::string clip;
+  std::vector<std::string> agents;
 
-  /// Adds --unit, --up, --native and --clip.
+  /// Adds --unit, --up, --native, --clip and --agent.
   void add_to(Command& command);
   /// Adds --unit and --up alone, for jobs that must work in metres.
   void add_convention_to(Command& command);
   [[nodiscard]] LoadOptions options() const;
-  /// Loads `file`, and keeps only the clip that --clip names, if it was given.
+  /// Loads `file`, and keeps only the clip that --clip names, if it was given. A take comes as a scene.
   [[nodiscard]] Character load(const std::filesystem::path& file) const;
+  /// A take with only the agents that --agent picks, or nothing if `file` is of another kind.
+  [[nodiscard]] std::optional<Take> load_take(const std::filesystem::path& file) const;
 };
 
 }  // namespace gambol::cli

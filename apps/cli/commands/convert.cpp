@@ -1,5 +1,6 @@
 #include "cli/console.h"
 #include "cli/input.h"
+#include "gambol/core/text.h"
 #include "gambol/io/add_clips.h"
 #include "gambol/io/label_file.h"
 #include "gambol/rig/resample.h"
@@ -24,8 +25,27 @@ void copy_label_file(const Arguments& arguments, std::vector<Clip> clips) {
   write_labels(arguments.output, clips);
 }
 
+int convert_take(const Arguments& arguments, const Take& take) {
+  if (!arguments.added.empty())
+    throw Error({arguments.input}, "clips cannot be added to a take", "convert it to a .glb first");
+  if (arguments.fps)
+    save_take(Take({take.name(), *arguments.fps, take.agents(), take.scenery(), take.shard()}), arguments.output,
+              console());
+  else
+    save_take(take, arguments.output, console());
+  return kDone;
+}
+
 int run(const Arguments& arguments) {
-  require_writable(arguments.output);
+  if (is_take(arguments.input))
+    require_take_writable(arguments.output);
+  else if (lower_case(arguments.output.extension().string()) == ".take")
+    throw Error({arguments.output}, "a take is made of a solved shot, not of an animation",
+                "use `gambol solve SHOT -o OUT.take`");
+  else
+    require_writable(arguments.output);
+  if (const std::optional<Take> take = arguments.flags.load_take(arguments.input))
+    return convert_take(arguments, *take);
   LoadOptions options = arguments.flags.options();
   options.relative_positions = arguments.relative_positions;
   options.outside_files = arguments.outside_files;
@@ -55,7 +75,7 @@ void define(Command& command) {
   command.on_run([&arguments] { return run(arguments); });
 }
 
-const Registration registration("convert", "Write a file in another format, keeping every key", define);
+const Registration registration("convert", "Write a file or a take in another format, keeping every key", define);
 
 }  // namespace
 }  // namespace gambol::cli

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "cli/console.h"
 #include "cli/input.h"
@@ -16,19 +17,21 @@ struct Arguments {
   bool json = false;
 };
 
+Json describe(const Clip& clip) {
+  Json labels = Json::array();
+  for (const Label& label : clip.labels)
+    labels.push_back({{"name", label.name}, {"from", label.from}, {"to", label.to}});
+  return {{"name", clip.name},
+          {"duration", clip.duration()},
+          {"fps", clip.fps},
+          {"start", clip.start()},
+          {"labels", labels}};
+}
+
 Json describe(const Character& character) {
   Json clips = Json::array(), meshes = Json::array(), parents = Json::array();
   for (const Joint& joint : character.skeleton.joints()) parents.push_back(joint.parent);
-  for (const Clip& clip : character.clips) {
-    Json labels = Json::array();
-    for (const Label& label : clip.labels)
-      labels.push_back({{"name", label.name}, {"from", label.from}, {"to", label.to}});
-    clips.push_back({{"name", clip.name},
-                     {"duration", clip.duration()},
-                     {"fps", clip.fps},
-                     {"start", clip.start()},
-                     {"labels", labels}});
-  }
+  for (const Clip& clip : character.clips) clips.push_back(describe(clip));
   for (const Mesh& mesh : character.meshes) {
     Json targets = Json::array();
     for (const MorphTarget& target : mesh.morph_targets) targets.push_back(target.name);
@@ -73,12 +76,78 @@ void print_summary(const Character& character) {
   fmt::print("Materials  {}\nImages     {}\n", character.materials.size(), character.images.size());
 }
 
+/// What a take holds, without posing it.
+struct Tally {
+  explicit Tally(const Take& take) {
+    std::set<const Reel*> reels;
+    for (const TakeAgent& agent : take.agents()) {
+      characters.insert(agent.role().character.get());
+      if (!motions.insert(agent.motion.get()).second) continue;
+      motion_seconds += agent.motion->duration();
+      motion_bytes += agent.motion->curves().size();
+      for (const Piece& piece : agent.motion->schedule())
+        if (reels.insert(piece.reel.get()).second) library_frames += piece.reel->poses.size();
+    }
+  }
+
+  std::set<const Character*> characters;
+  std::set<const Motion*> motions;
+  double motion_seconds = 0;
+  std::size_t motion_bytes = 0, library_frames = 0;
+};
+
+std::vector<std::string> names_of(const auto& things) {
+  std::vector<std::string> names;
+  names.reserve(things.size());
+  for (const auto& thing : things) names.push_back(thing.name);
+  return names;
+}
+
+Json describe(const Take& take) {
+  const Tally tally(take);
+  Json result = describe(pose_scene(take, std::nullopt));
+  Clip clip{take.name(), take.fps()};
+  if (take.agents().size() == 1) clip.labels = take.agents()[0].labels();
+  result["clips"] = Json::array({describe(clip)});
+  result["clips"][0]["duration"] = take.duration();
+  result.update({{"agents", names_of(take.agents())},
+                 {"scenery", names_of(take.scenery())},
+                 {"shard", {{"index", take.shard().index}, {"count", take.shard().count}}},
+                 {"characters", tally.characters.size()},
+                 {"motions", tally.motions.size()},
+                 {"motion_seconds", tally.motion_seconds},
+                 {"motion_bytes", tally.motion_bytes},
+                 {"library_frames", tally.library_frames}});
+  return result;
+}
+
+void print_summary(const Take& take) {
+  const Tally tally(take);
+  fmt::print("Take       {}: {:.3f} s at {:.6g} fps\n", take.name(), take.duration(), take.fps());
+  if (take.shard().count > 1) fmt::print("Shard      {}/{}\n", take.shard().index, take.shard().count);
+  fmt::print("Agents     {}: {}\n", take.agents().size(), listed(names_of(take.agents())));
+  fmt::print("Motions    {}: {:.1f} s in {} bytes, from {} library frames\n", tally.motions.size(),
+             tally.motion_seconds, tally.motion_bytes, tally.library_frames);
+  fmt::print("Characters {}\n", tally.characters.size());
+  if (!take.scenery().empty()) fmt::print("Scenery    {}\n", listed(names_of(take.scenery())));
+  if (take.agents().size() != 1) return;
+  const Skeleton& skeleton = take.agents()[0].role().figure.skeleton;
+  fmt::print("Joints     {}: {}\n", skeleton.size(), listed(skeleton.names(), 80));
+  for (const ClipUse& use : take.agents()[0].motion->clips())
+    fmt::print("  {:.2f} to {:.2f} s: {}{} from {:.2f} s\n", use.from, use.to, use.clip,
+               use.mirrored ? ", mirrored," : "", use.clip_from);
+}
+
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
   command.required("FILE", arguments.file, "The file to describe")
       .flag("--json", arguments.json, "Print one JSON object");
   arguments.flags.add_to(command);
   command.on_run([&arguments] {
+    if (const std::optional<Take> take = arguments.flags.load_take(arguments.file)) {
+      arguments.json ? print_json(describe(*take)) : print_summary(*take);
+      return kDone;
+    }
     Character character = arguments.flags.load(arguments.file);
     attach_labels(arguments.file, character.clips);
     if (arguments.json)

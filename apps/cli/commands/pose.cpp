@@ -10,6 +10,8 @@
 namespace gambol::cli {
 namespace {
 
+constexpr std::size_t kMostVertices = 20000000;  // About 2 GB.
+
 struct Arguments {
   std::filesystem::path file;
   std::filesystem::path output;
@@ -39,9 +41,16 @@ int run(const Arguments& arguments) {
   if (!std::isfinite(arguments.time)) throw Error("--time is not a finite number", "give seconds, such as 1.5");
   const bool writes = !arguments.output.empty();
   if (writes) require_writable(arguments.output);
-  const Character character = arguments.flags.load(arguments.file);
+  const std::optional<Take> take = arguments.flags.load_take(arguments.file);
+  const Character character = take ? pose_scene(*take, arguments.rest ? std::nullopt : std::optional(arguments.time))
+                                   : arguments.flags.load(arguments.file);
   const Clip* clip = arguments.rest || character.clips.empty() ? nullptr : &character.clips.front();
   if (writes) {
+    std::size_t vertices = 0;
+    for (const Part& part : character.parts) vertices += character.meshes[part.mesh].positions.size();
+    if (take && vertices > kMostVertices)
+      throw Error({arguments.file}, fmt::format("its agents have {} vertices together", vertices),
+                  "pick fewer with --agent");
     if (character.parts.empty())
       throw Error({arguments.file}, "there is no mesh in it to write", "leave out -o to print its joints");
     save(still_scene(character, clip, arguments.time), arguments.output, {}, console());

@@ -31,7 +31,7 @@ void define(Command& command) {
       .option("--fps", options.fps, "Frames a second in a film or a sheet")
       .option("--size", arguments.size, "Pixels, such as 1280x720")
       .choice("--view", arguments.view, views, "Where the camera stands")
-      .option("--follow", options.follow, "Keep this agent or node in view")
+      .option("--follow", options.follow, "Keep this agent, crowd or node in view")
       .flag("--bones", options.bones, "Draw bones in place of meshes")
       .flag("--no-captions", arguments.plain, "Leave out all text");
   arguments.flags.add_to(command);
@@ -39,7 +39,10 @@ void define(Command& command) {
     if (arguments.size) std::tie(options.width, options.height) = parse_size(*arguments.size);
     options.view = static_cast<View>(std::ranges::find(views, arguments.view) - views.begin());
     options.captions = !arguments.plain;
-    save_preview(arguments.flags.load(arguments.input), arguments.output, options, console());
+    if (const std::optional<Take> take = arguments.flags.load_take(arguments.input))
+      save_preview(*take, arguments.output, options, console());
+    else
+      save_preview(arguments.flags.load(arguments.input), arguments.output, options, console());
     return kDone;
   });
 }
