@@ -5,6 +5,7 @@
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/io/detail/format.h"
+#include "gambol/io/detail/outline.h"
 #include "gambol/rig/convention.h"
 
 namespace gambol {
@@ -57,8 +58,13 @@ const Format& reader_for(const std::filesystem::path& file, std::string_view byt
 }  // namespace
 
 Character load(const std::filesystem::path& file, const LoadOptions& options, const Monitor& monitor) {
+  return detail::load_bytes(read_file(file), file, options, monitor);
+}
+
+Character detail::load_bytes(std::string bytes, const std::filesystem::path& file, const LoadOptions& options,
+                             const Monitor& monitor) {
   try {
-    detail::ReadJob job{file, read_file(file), monitor, options};
+    ReadJob job{file, std::move(bytes), monitor, options};
     Character character = reader_for(file, job.bytes).read(job);
     validate(character);
     Convention& source = character.source;

@@ -48,8 +48,31 @@ struct File {
   }
 };
 
-/// `text` is UTF-8. `path` is for warnings.
-[[nodiscard]] File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor);
+/// A file's text in pieces. Each piece has the spaces and comments that come before it.
+struct Layout {
+  struct Block {
+    std::string_view opening;  ///< Up to the name.
+    std::string_view name;
+    std::string_view brace;
+    std::string_view offset;
+    std::string_view channels;
+    std::string end_sites;
+    std::string_view closing;
+  };
+
+  std::string text;
+  std::string_view heading;
+  std::vector<Block> blocks;  ///< By node.
+  std::string_view motion;    ///< Up to the number of frames.
+  std::string_view frame_time;
+  std::vector<std::size_t> ends;  ///< In `text`: of the frame time, then of each value.
+};
+
+/// `text` is UTF-8. `path` is for warnings. Fills `layout`, if there is one.
+[[nodiscard]] File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor,
+                         Layout* layout = nullptr);
+/// The fewest digits that read back as `value`, with no exponent: not every reader takes one.
+void append_number(std::string& text, double value);
 void print(const File& file, const std::filesystem::path& path);
 
 /// The rate that a rounded frame time stands for: .0083333 is 120.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "gambol/core/text.h"
 #include "gambol/io/formats/bvh/file.h"
@@ -57,11 +58,12 @@ std::optional<double> read_any_number(std::string_view word) {
 class Parser {
  public:
   /// Scanning relies on the zero that ends a std::string.
-  Parser(const std::string& text, const std::filesystem::path& path, const Monitor& monitor)
-      : begin_(text.data()), at_(begin_), end_(begin_ + text.size()), path_(path), monitor_(monitor) {}
+  Parser(const std::string& text, const std::filesystem::path& path, const Monitor& monitor, Layout& layout)
+      : begin_(text.data()), at_(begin_), end_(begin_ + text.size()), path_(path), monitor_(monitor), layout_(layout) {}
 
-  File run() && {
+  File run() {
     skip_to_first_root();
+    layout_.heading = claim(at_);
     read_hierarchy();
     if (!accept("MOTION") && peek().empty()) {
       warn("there is no MOTION section, so only the skeleton is read");
@@ -69,6 +71,15 @@ class Parser {
     }
     read_motion();
     return std::move(file_);
+  }
+
+  /// After `run`. It is a pass of its own so that plain loading does not pay for it.
+  void mark_values(std::size_t count) {
+    layout_.ends.reserve(count + 1);
+    for (at_ = claimed_; layout_.ends.size() <= count; at_ = std::find_if(at_, end_, is_blank)) {
+      layout_.ends.push_back(at_ - begin_);
+      peek();
+    }
   }
 
  private:
@@ -83,6 +94,9 @@ class Parser {
     throw Error(place(at_), std::move(cause), std::move(remedy));
   }
   void warn(std::string_view message) const { monitor_.warn(place(at_), message); }
+
+  /// The text from the last piece of the layout up to `end`.
+  std::string_view claim(const char* end) { return {std::exchange(claimed_, end), end}; }
 
   [[nodiscard]] bool at_comment() const { return *at_ == '#' || (*at_ == '/' && at_[1] == '/'); }
   void skip_line() { at_ = std::find_if(at_, end_, is_line_end); }
@@ -175,21 +189,30 @@ class Parser {
     int open = -1;
     while (true) {
       if (accept("ROOT") || accept("JOINT")) {
+        const char* const keyword_end = at_;
         std::string name = read_name();
+        Layout::Block& block = layout_.blocks.emplace_back();
+        block.opening = claim(name.empty() ? keyword_end : trimmed({keyword_end, at_}).data());
+        block.name = claim(claimed_ + name.size());
         if (name.empty()) name = fmt::format("node{}", file_.nodes.size());
         expect("{", fmt::format("open joint \"{}\"", name));
+        block.brace = claim(at_);
         file_.nodes.push_back({.name = std::move(name), .parent = open});
         open = static_cast<int>(file_.nodes.size()) - 1;
       } else if (open < 0) {
         if (!accept("HIERARCHY")) break;
       } else if (accept("OFFSET")) {
         file_.nodes[open].offset = read_offset();
+        layout_.blocks[open].offset = claim(at_);
       } else if (accept("CHANNELS")) {
         read_channels(file_.nodes[open]);
+        layout_.blocks[open].channels = claim(at_);
       } else if (accept("End") || accept("EndSite") || accept("End_Site")) {
         read_end_site(file_.nodes[open]);
+        layout_.blocks[open].end_sites += claim(at_);
       } else {
         expect("}", fmt::format("close joint \"{}\"", file_.nodes[open].name));
+        layout_.blocks[open].closing = claim(at_);
         open = file_.nodes[open].parent;
       }
     }
@@ -200,7 +223,9 @@ class Parser {
     expect("Frames", "follow the skeleton and MOTION");
     accept(":");
     const char* const count_line = at_;
+    layout_.motion = claim(peek().data());
     const double declared = number("the number of frames");
+    claim(at_);
     if (!accept("FrameTime")) {
       expect("Frame", "begin the line \"Frame Time:\"");
       expect("Time", "follow \"Frame\"");
@@ -208,6 +233,7 @@ class Parser {
     accept(":");
     const char* const time_line = at_;
     const double frame_time = number("the frame time");
+    layout_.frame_time = claim(at_);
     if (file_.columns > 0) read_frames(declared);
     if (frame_time >= 1e-6 && frame_time <= 1e6)
       file_.frame_time = frame_time;
@@ -281,16 +307,24 @@ class Parser {
   const char* end_;
   const std::filesystem::path& path_;
   const Monitor& monitor_;
+  Layout& layout_;
+  const char* claimed_ = begin_;
   File file_;
 };
 
 }  // namespace
 
-File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor) {
+File parse(std::string text, const std::filesystem::path& path, const Monitor& monitor, Layout* layout) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";  // Text that was pasted from a web page has these.
   for (auto at = text.find(kNoBreakSpace); at != std::string::npos; at = text.find(kNoBreakSpace, at))
     text[at] = text[at + 1] = ' ';
-  return Parser(text, path, monitor).run();
+  Layout unwanted;
+  Layout& pieces = layout != nullptr ? *layout : unwanted;
+  pieces.text = std::move(text);
+  Parser parser(pieces.text, path, monitor, pieces);
+  File file = parser.run();
+  if (layout != nullptr) parser.mark_values(file.values.size());
+  return file;
 }
 
 double frame_rate(double frame_time) {

@@ -10,12 +10,6 @@ namespace {
 constexpr std::size_t kDeepestIndent = 64;
 constexpr std::size_t kBytesPerWrite = 1 << 16;
 
-/// The fewest digits that read back as `value`, with no exponent: not every reader takes one.
-void append_number(std::string& text, double value) {
-  std::array<char, 400> digits;  // The smallest double has 324 decimals.
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed).ptr);
-}
-
 std::string hierarchy_text(const File& file) {
   std::string text = "HIERARCHY\n";
   std::vector<int> open;
@@ -55,6 +49,11 @@ std::string hierarchy_text(const File& file) {
 }
 
 }  // namespace
+
+void append_number(std::string& text, double value) {
+  std::array<char, 400> digits;  // The smallest double has 324 decimals.
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed).ptr);
+}
 
 void print(const File& file, const std::filesystem::path& path) {
   AtomicFile output(path);

@@ -16,7 +16,15 @@ double bezier(double from, double second, double third, double to, double t) {
   return rest * rest * (rest * from + 3 * t * second) + t * t * (3 * rest * third + t * to);
 }
 
-/// The parameter at which a segment with these handles has used `share` of its time. Bisection guards Newton's steps.
+/// Past 500, MotionBuilder's bias adds a slope of its own.
+double overdrive(double bias) {
+  const double excess = std::max(std::abs(bias) / 100 - 5, 0.0);
+  return 40 * excess * excess;
+}
+
+}  // namespace
+
+// Bisection guards Newton's steps.
 double parameter_at(double share, double second, double third) {
   double low = 0, high = 1, t = share;
   for (int step = 0; step < 60; ++step) {
@@ -30,13 +38,14 @@ double parameter_at(double share, double second, double third) {
   return t;
 }
 
-/// Past 500, MotionBuilder's bias adds a slope of its own.
-double overdrive(double bias) {
-  const double excess = std::max(std::abs(bias) / 100 - 5, 0.0);
-  return 40 * excess * excess;
+std::vector<float> attribute_data(const Node& curve, const Tree& tree) {
+  const Node& stored = curve["KeyAttrDataFloat"];
+  if (!lists_float_bits(tree)) return stored.numbers<float>();
+  std::vector<float> data;
+  for (const std::int64_t bits : stored.numbers<std::int64_t>())
+    data.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  return data;
 }
-
-}  // namespace
 
 KeyCurve::KeyCurve(const Object& curve, Scene& scene) {
   const auto ticks = curve["KeyTime"].numbers<std::int64_t>();
@@ -51,7 +60,7 @@ KeyCurve::KeyCurve(const Object& curve, Scene& scene) {
     times_.push_back(scene.seconds(ticks[key]));
     keys_.push_back({.value = values[key]});
   }
-  read_attributes(curve, scene.tree().version, scene.tree().binary);
+  read_attributes(curve, scene.tree());
 
   const auto beyond = [&](const Node& node) -> Beyond {
     const auto mode = static_cast<char>(node["Type"].integer(0, 'C'));
@@ -68,17 +77,10 @@ KeyCurve::KeyCurve(const Object& curve, Scene& scene) {
 }
 
 // Runs of keys share a flag word and four numbers: the slope out, the next key's slope in, two weights, two velocities.
-void KeyCurve::read_attributes(const Object& curve, int version, bool binary) {
+void KeyCurve::read_attributes(const Object& curve, const Tree& tree) {
   const auto flags = curve["KeyAttrFlags"].numbers<std::int64_t>();
   const auto runs = curve["KeyAttrRefCount"].numbers<std::int64_t>();
-  const Node& stored = curve["KeyAttrDataFloat"];
-  std::vector<float> data;
-  if (binary || version < 7200) {
-    data = stored.numbers<float>();
-  } else {  // Text files list each float's bits.
-    for (const std::int64_t bits : stored.numbers<std::int64_t>())
-      data.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-  }
+  const std::vector<float> data = attribute_data(*curve.node, tree);
   if (flags.empty()) return;
   if (runs.size() != flags.size() || data.size() != 4 * flags.size())
     damaged({.place = curve.title()}, "its lists of key attributes differ in length");
