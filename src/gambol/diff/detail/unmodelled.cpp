@@ -1,0 +1,113 @@
+#include "gambol/diff/detail/unmodelled.h"
+
+#include <fmt/core.h>
+
+#include "gambol/core/text.h"
+#include "gambol/diff/detail/edition.h"
+#include "gambol/diff/detail/item_match.h"
+
+namespace gambol::detail {
+namespace {
+
+/// Items that come and go with what a comparison of characters reports.
+bool is_modelled(const Item& item) {
+  return is_one_of(item.kind, {"joint", "clip", "layer", "mesh", "skin", "cluster", "morph target", "shape",
+                               "blendshape", "blendshapechannel", "pose"});
+}
+
+class Lister {
+ public:
+  Lister(const Edition& before, const Edition& after) : before_(before), after_(after) {}
+
+  std::vector<std::string> run() && {
+    for (int index = 0; index < std::ssize(before_.outline.items); ++index) compare_item(index);
+    for (const auto& [key, lane] : before_.lanes) compare_lane(lane, after_.lane(key));
+    for (const auto& [key, lane] : after_.lanes)
+      if (before_.lane(key) == nullptr) compare_lane(nullptr, lane);
+    return std::move(lines_);
+  }
+
+ private:
+  [[nodiscard]] bool is_shared(int item) const { return before_.item(item) != nullptr && after_.item(item) != nullptr; }
+
+  void compare_item(int index) {
+    const Item *early = before_.item(index), *late = after_.item(index);
+    if (early == nullptr || late == nullptr) {
+      const Item& item = early != nullptr ? *early : *late;
+      const Field* type = item.content.find("type");
+      const bool of_a_joint =
+          item.kind == "attribute" && type != nullptr && is_one_of(type->text, {"LimbNode", "Null", "Root"});
+      if (!is_modelled(item) && !of_a_joint)
+        lines_.push_back(item.title() + (early != nullptr ? " removed" : " added"));
+      return;
+    }
+    std::vector<std::string> paths;
+    is_joint_or_clip_ = late->joint >= 0 || late->clip >= 0;
+    compare(&early->content, &late->content, "", paths);
+    if (!paths.empty()) lines_.push_back(fmt::format("{}: {} changed", late->title(), listed(paths, 5)));
+  }
+
+  void compare(const Field* early, const Field* late, const std::string& path, std::vector<std::string>& paths) const {
+    const Field& either = early != nullptr ? *early : *late;
+    if (either.modelled || (either.role == Field::Role::Name && is_joint_or_clip_) || is_equivalent(early, late))
+      return;
+    if (either.listed && !is_shared(either.links[0])) return;
+    const bool both = early != nullptr && late != nullptr;
+    if (!either.branch || (both ? !late->branch || early->text != late->text : !either.bag)) {
+      if (std::ranges::count(paths, path) == 0) paths.push_back(path);
+      return;
+    }
+    std::map<std::string, std::array<const Field*, 2>> pairs;
+    for (int side = 0; const Field* field : {early, late}) {
+      for (std::size_t part = 0; const std::string& key : part_keys(field)) pairs[key][side] = &field->parts[part++];
+      ++side;
+    }
+    for (const auto& [key, pair] : pairs)
+      compare(pair[0], pair[1], field_path(path, *pair[pair[0] != nullptr ? 0 : 1]), paths);
+  }
+
+  void compare_lane(const Lane* early, const Lane* late) {
+    const Lane& lane = early != nullptr ? *early : *late;
+    if (!is_shared(lane.clip) || !is_shared(lane.target)) return;
+    const bool both = early != nullptr && late != nullptr;
+    const char* verb = nullptr;
+    if (both && !is_equivalent(&early->details, &late->details)) verb = "has other settings";
+    if (lane.kind == LaneKind::Other && !both) verb = early != nullptr ? "removed" : "added";
+    if (lane.kind == LaneKind::Other && both && early->digest != late->digest) verb = "changed";
+    if (verb == nullptr) return;
+    lines_.push_back(fmt::format("{}: the curve for {} of {} {}", after_.item(lane.clip)->title(), lane.property,
+                                 after_.item(lane.target)->title(), verb));
+  }
+
+  const Edition& before_;
+  const Edition& after_;
+  bool is_joint_or_clip_ = false;
+  std::vector<std::string> lines_;
+};
+
+Pairing pairing_of(std::span<const int> to_after) {
+  Pairing pairing;
+  pairing.to_after.assign(to_after.begin(), to_after.end());
+  return pairing;
+}
+
+}  // namespace
+
+bool have_like_documents(const Character& a, const Character& b) {
+  const std::string encoding = encoding_of(a);
+  return !encoding.empty() && encoding == encoding_of(b);
+}
+
+std::vector<std::string> unmodelled_differences(const Character& a, const Character& b, std::span<const int> joint_in_b,
+                                                std::span<const int> clip_in_b) {
+  if (!have_like_documents(a, b)) return {};
+  Edition before, after;
+  before.outline = read_outline(a);
+  after.outline = read_outline(b);
+  if (before.outline.items.empty() || after.outline.items.empty()) return {};
+  number_alike(before, after,
+               match_items(before.outline, after.outline, pairing_of(joint_in_b), pairing_of(clip_in_b)));
+  return Lister(before, after).run();
+}
+
+}  // namespace gambol::detail
