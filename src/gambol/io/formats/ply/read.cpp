@@ -10,6 +10,7 @@
 #include "gambol/io/detail/line_reader.h"
 #include "gambol/io/detail/side_files.h"
 #include "gambol/io/detail/srgb.h"
+#include "gambol/io/formats/ply/write.h"
 
 namespace gambol::detail {
 namespace {
@@ -282,6 +283,8 @@ bool recognises(std::string_view bytes) { return bytes.starts_with("ply\n") || b
 
 }  // namespace
 
-Format ply_format() { return {.name = "PLY", .extensions = {".ply"}, .recognises = recognises, .read = read}; }
+Format ply_format() {
+  return {.name = "PLY", .extensions = {".ply"}, .recognises = recognises, .read = read, .write = write_ply};
+}
 
 }  // namespace gambol::detail
