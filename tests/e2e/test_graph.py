@@ -20,7 +20,18 @@ def edited(source, target, change):
 def test_the_starter_library_is_all_connected(gambol, starter_folder):
     graph = gambol.json("graph", starter_folder)
     assert graph["labels"][:4] == ["idle", "walk", "run", "jump"]
-    assert set(graph["labels"][4:]) == {"hurdle", "kick", "strike", "dodge", "fall", "lie", "sit", "ola", "cheer", "clap"}
+    assert set(graph["labels"][4:]) == {
+        "hurdle",
+        "kick",
+        "strike",
+        "dodge",
+        "fall",
+        "lie",
+        "sit",
+        "ola",
+        "cheer",
+        "clap",
+    }
     assert graph["frames_kept"] > 0.9 * graph["frames"]
     assert gambol.json("graph", starter_folder, "--no-mirror")["frames"] * 2 == graph["frames"]
     sparse, dense = (gambol.json("graph", starter_folder, "--density", value)["transitions"] for value in (0.3, 3))
