@@ -11,7 +11,9 @@ constexpr int kMostLabels = 64;
 constexpr std::uint64_t kGaitBits = 1 << kIdle | 1 << kWalk | 1 << kRun;
 constexpr double kLongestAction = 3;  // Seconds. A longer label is a style, which can be cut.
 constexpr int kJumpMargin = 8;        // Frames of push-off and of landing.
-constexpr float kStanding = 0.2f;     // Metres per second.
+constexpr int kLongestPassage = 4 * kLibraryRate;
+constexpr int kCalmFrames = 12;    // Of standing, with which a passage ends.
+constexpr float kStanding = 0.2f;  // Metres per second.
 
 class Labeller {
  public:
@@ -96,6 +98,7 @@ class Labeller {
         frame.labels |= std::uint64_t{1} << index;
         if (!gait) frame.oddness = std::max(frame.oddness, 0.1f);
       }
+      if (!gait && frames_[(run.first + run.last) / 2].speed < kStanding) mark_passages(run);
     }
     actions.insert(actions.end(), found_.begin(), found_.end());
     for (const Action& action : actions) add(action);
@@ -116,6 +119,25 @@ class Labeller {
   [[nodiscard]] bool is_all_travel(const Run& run) const {
     const auto travels = [](const LibraryFrame& frame) { return frame.has(kWalk) || frame.has(kRun); };
     return run.size() >= clip_.count - kJumpMargin && found_.empty() && std::ranges::all_of(frames_, travels);
+  }
+
+  /// Sitting down or getting up moves the hips, but is no walk: it belongs to the style that it leads to or from.
+  void mark_passages(const Run& style) {
+    for (const int way : {-1, 1}) {
+      const int start = way < 0 ? style.first - 1 : style.last;
+      int end = start, calm = 0;
+      for (int frame = start; calm < kCalmFrames && frame >= 0 && frame < clip_.count; frame += way) {
+        const LibraryFrame& own = frames_[frame];
+        if (std::abs(frame - start) > kLongestPassage || !own.planted.any() || own.speed > 0.6f * size_) break;
+        calm = own.has(kIdle) ? calm + 1 : 0;
+        if (calm == 0) end = frame + way;
+      }
+      if (calm < kCalmFrames) continue;
+      for (int frame = start; frame != end; frame += way) {
+        frames_[frame].labels &= ~kGaitBits;
+        frames_[frame].oddness = std::max(frames_[frame].oddness, 0.5f);
+      }
+    }
   }
 
   [[nodiscard]] int frame_at(double time) const {

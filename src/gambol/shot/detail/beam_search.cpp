@@ -80,7 +80,7 @@ class Beam {
   Beam(const Tables& tables, const Route& route, const Timetable& timetable, int width, std::uint64_t seed)
       : tables_(tables),
         timetable_(timetable),
-        traveller_(tables, route, timetable),
+        traveller_(tables, route, timetable, seed),
         width_(width),
         seed_(seed),
         merges_(4 * width) {}

@@ -14,6 +14,7 @@ constexpr double kSameTime = 1e-3;
 constexpr float kLooseSpacing = 1.0f;      // Metres between the goals that stand for a curve.
 constexpr double kRunUp = 2.5;             // Seconds before an action that opens a shot.
 constexpr double kLongestTake = 2 * 3600;  // Seconds.
+constexpr double kShortestPiece = 0.1;     // Seconds of an interrupted span that are worth keeping.
 constexpr float kBeyondTopSpeed = 1.5f;    // More than longer and quicker strides together could ever give.
 
 /// A goal while the route is being put together.
@@ -69,7 +70,7 @@ class Planner {
     stop.constraint = index_;
     stop.pace = pace_;
     stop.pace_constraint = pace_constraint_;
-    stop.earliest = now_;
+    stop.earliest = std::max(now_, risen_);
     if (stop.curve.empty() && !stops_.empty())
       for (const Vec3& point : agent_.constraints[index_].via) stop.curve.push_back(place(point));
     const bool first = std::ranges::none_of(stops_, [](const Stop& other) { return other.at.has_value(); });
@@ -174,7 +175,7 @@ class Planner {
           other.from < *rule.to - kSameTime)
         return Refusal{index_, "it overlaps a span of \"" + repertoire_.labels[other.label] + "\""};
     const bool stands = (repertoire_.stands >> label & 1) != 0;
-    route_.spans.push_back({from, *rule.to, label, index_, stands});
+    add_span(with_passages({from, *rule.to, label, index_, stands}));
     if (!stands) return {};
     if (from <= now_ + kSameTime && *rule.to <= now_) return {};
     // Whoever is told to go somewhere and then to stand, stands there.
@@ -186,6 +187,45 @@ class Planner {
     }
     if (stops_.empty() || stops_.back().time) now_ = *rule.to;
     return {};
+  }
+
+  /// A posture is taken up after the last thing that has a time before it.
+  LabelSpan with_passages(LabelSpan span) {
+    if (!repertoire_.is_posture(span.label)) return span;
+    const auto seconds = [&](int from, int to) {
+      return static_cast<double>(repertoire_.passages[from][to] + kPassageMargin) / kLibraryRate;
+    };
+    span.lead = std::min(seconds(kIdle, span.label), span.from);
+    for (const Stop& stop : stops_)
+      if (stop.time && *stop.time < span.from + (stop.label < 0 ? -kSameTime : kSameTime))
+        span.lead = std::clamp(span.from - *stop.time, 0.0, span.lead);
+    span.tail = seconds(span.label, kIdle);
+    risen_ = std::max(risen_, span.to + span.tail);
+    return span;
+  }
+
+  /// Where two ways of going nowhere overlap that no clip has at once, the shorter span interrupts the longer.
+  void add_span(const LabelSpan& added) {
+    std::vector<LabelSpan>& spans = route_.spans;
+    const auto clash = std::ranges::find_if(spans, [&](const LabelSpan& other) {
+      return added.stands && other.stands && other.label != added.label && added.from < other.to - kSameTime &&
+             other.from < added.to - kSameTime &&
+             (std::min(added.label, other.label) == kIdle ||
+              (repertoire_.together[added.label] >> other.label & 1) == 0);
+    });
+    if (clash == spans.end()) {
+      spans.push_back(added);
+      return;
+    }
+    LabelSpan shorter = added, longer = *clash;
+    spans.erase(clash);
+    if (shorter.to - shorter.from > longer.to - longer.from) std::swap(shorter, longer);
+    add_span(shorter);
+    LabelSpan before = longer, after = longer;
+    before.to = shorter.from;
+    after.from = shorter.to;
+    for (const LabelSpan& piece : {before, after})
+      if (piece.to - piece.from > kShortestPiece) add_span(piece);
   }
 
   Result add_moment(int label, double time) { return insert({{.time = time, .label = label, .constraint = index_}}); }
@@ -239,8 +279,8 @@ class Planner {
     for (std::size_t round = 0; round < route_.spans.size(); ++round)
       to = from + seconds + route_.standing_time(from, to);
     for (const LabelSpan& span : route_.spans)
-      if (span.stands && span.from < to - kSameTime && span.to > to && seconds > 0)
-        return after_travel(span.to, to - span.from);
+      if (span.stands && span.from - span.lead < to - kSameTime && span.to + span.tail > to && seconds > 0)
+        return after_travel(span.to + span.tail, to - span.from + span.lead);
     return to;
   }
 
@@ -338,7 +378,7 @@ class Planner {
   Route route_;
   std::vector<Stop> stops_;
   int index_ = 0;
-  double now_ = 0, last_place_time_ = 0, expected_end_ = 0, pace_ = 0;
+  double now_ = 0, risen_ = 0, last_place_time_ = 0, expected_end_ = 0, pace_ = 0;
   int pace_constraint_ = -1, waiting_facing_constraint_ = -1;
   std::optional<float> waiting_facing_;
 };
@@ -348,7 +388,7 @@ class Planner {
 double Route::standing_time(double from, double to) const {
   std::vector<std::pair<double, double>> stands;
   for (const LabelSpan& span : spans)
-    if (span.stands) stands.emplace_back(span.from, std::min(span.to, to));
+    if (span.stands) stands.emplace_back(span.from - span.lead, std::min(span.to + span.tail, to));
   std::ranges::sort(stands);
   double total = 0;
   for (const auto& [start, end] : stands) {

@@ -24,16 +24,27 @@ struct LabelSpan {
   int label = 0;
   int constraint = 0;
   bool stands = false;  ///< Its motion goes nowhere, as idling or waving does.
+  double lead = 0;      ///< Seconds before and after it in which the agent gets into its posture, and out of it.
+  double tail = 0;
 };
+
+/// Frames to spare in a passage to or from a posture: the way to its clip, and time to settle in it.
+inline constexpr int kPassageMargin = 20;
 
 /// What a route needs to know of the motion that will follow it.
 struct Repertoire {
   std::vector<std::string> labels;  ///< By number. Those that can't be had are empty.
   std::uint64_t actions = 0;        ///< A bit for each label that marks actions.
   std::uint64_t stands = 0;         ///< And for each whose motion goes nowhere.
+  /// By label, and then by a label that goes nowhere: the fewest frames from the one to the other.
+  std::vector<std::vector<int>> passages;
+  std::vector<std::uint64_t> together;  ///< By a label that goes nowhere: those that some frame has with it.
   float usual_speed = 1.2f;
   float top_speed = INFINITY;
   bool searches = true;  ///< False for one clip as it is, whose timing no route can change.
+
+  /// Whether a label lasts and goes nowhere, and is not plain standing.
+  [[nodiscard]] bool is_posture(int label) const { return label > 0 && (stands >> label & 1) != 0; }
 };
 
 /// An agent's constraints as goals in order, spans of labels, and a guide through the places.

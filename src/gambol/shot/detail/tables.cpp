@@ -20,6 +20,7 @@ constexpr float kGoodClearance = 0.3f;  // Metres. A jump asked for is a jump ov
 Tables::Tables(const MotionGraph& motion_graph) : graph(motion_graph) {
   make_nodes();
   measure_speeds();
+  postures = Postures(graph, repertoire);
   make_reach();
   make_cost_to_go();
 }
@@ -108,6 +109,8 @@ void Tables::make_reach() {
       metres += nodes[frame].speed / kLibraryRate;
       stalls += nodes[frame].speed < kStalled && !nodes[frame].in_action ? kStallCost : 0;
       cost += kFrameCost + nodes[frame].odd_cost;
+      // An action may be done from a posture.
+      if ((nodes[frame].labels & repertoire.stands) >> kJump != 0) stalls -= nodes[frame].odd_cost;
     }
     by_cost.push_back({from, last, cost});
     by_cost_with_stalls.push_back({from, last, cost + stalls});

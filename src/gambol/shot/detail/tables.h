@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gambol/graph/motion_graph.h"
+#include "gambol/shot/detail/postures.h"
 #include "gambol/shot/detail/route.h"
 
 namespace gambol::detail {
@@ -68,6 +69,7 @@ class Tables {
   std::vector<float> usual_reach_costs;  ///< By label: from an ordinary frame of travel.
   std::vector<float> peak_costs;         ///< By frame: what it costs to answer a constraint with this peak.
   Repertoire repertoire;
+  Postures postures;
   float slowest_walk = 0;
 
   [[nodiscard]] bool can_stand() const { return !reach[kIdle].empty(); }

@@ -13,7 +13,48 @@ constexpr int kChangeOfGait = 40;  // Layers excused where one span of a label f
 
 int layer_of(const Clock& clock, double time) { return static_cast<int>(std::lround(clock.frame_at(time))); }
 
+/// Frames that it takes to get from one span to the next, where one of them is a posture.
+int passage_between(const LabelSpan& before, const LabelSpan& after, const Repertoire& repertoire) {
+  const int frames = repertoire.passages[before.stands ? before.label : kIdle][after.stands ? after.label : kIdle];
+  return std::max(frames + kPassageMargin + (before.stands && after.stands ? 0 : kChangeOfGait), kChangeOfGait);
+}
+
+/// The layers that each of two spans gives up to the passage between them. The later gives first, and `idle` never.
+std::pair<int, int> giving_way(const LabelSpan& before, const LabelSpan& after, const Repertoire& repertoire,
+                               const Clock& clock) {
+  const auto spare = [&](const LabelSpan& span) {
+    return span.label == kIdle ? 0 : (layer_of(clock, span.to) - layer_of(clock, span.from)) / 3;
+  };
+  const int gap = layer_of(clock, after.from) - layer_of(clock, before.to);
+  const int lacking = std::max(passage_between(before, after, repertoire) - gap, 0);
+  const int later = std::min(lacking, spare(after));
+  return {std::min(lacking - later, spare(before)), later};
+}
+
+/// Marks the layers in which the agent gets into a posture, holds it from `first` to `last`, and gets out of it.
+void lay_posture(const LabelSpan& span, int first, int last, const Route& route, const Repertoire& repertoire,
+                 const Clock& clock, std::vector<Layer>& layers) {
+  int setting_out = layer_of(clock, span.from - span.lead);
+  const LabelSpan* before = nullptr;
+  for (const LabelSpan& other : route.spans) {
+    if (other.stands && other.to <= span.from && (before == nullptr || other.to > before->to)) before = &other;
+  }
+  // With no time to stand between two postures, the agent goes straight from one to the other.
+  if (before != nullptr && before->to + before->tail > span.from - span.lead)
+    setting_out = layer_of(clock, before->to) + 1 - giving_way(*before, span, repertoire, clock).first;
+  const int risen = layer_of(clock, span.to + span.tail);
+  if (std::ssize(layers) < risen + 2) layers.resize(risen + 2, Layer(layers.back()));
+  for (int index = std::clamp(setting_out, 0, first); index <= risen; ++index) {
+    Layer& layer = layers[index];
+    if (!layer.spanned) layer.speed = 0;
+    layer.spanned = true;
+    layer.rises = index > last;
+    if (index <= last && (index >= first || layer.labels == 0)) layer.posture = span.label;
+  }
+}
+
 void lay_spans(const Route& route, const Tables& tables, const Clock& clock, std::vector<Layer>& layers) {
+  const Repertoire& repertoire = tables.repertoire;
   for (const LabelSpan& span : route.spans) {
     int first = layer_of(clock, span.from), last = layer_of(clock, span.to);
     for (Layer& layer : std::span(layers).subspan(first, last + 1 - first)) {
@@ -22,13 +63,26 @@ void lay_spans(const Route& route, const Tables& tables, const Clock& clock, std
     }
     // Standing is kept to the frame; of two other spans, the later gives way. The middle third is always kept.
     const int latest_first = first + (last - first) / 3, earliest_last = last - (last - first) / 3;
+    const int whole_first = first, whole_last = last;
+    if (repertoire.is_posture(span.label) && span.from > span.lead) {
+      const int lacking =
+          repertoire.passages[kIdle][span.label] + kPassageMargin - static_cast<int>(span.lead * kLibraryRate);
+      first = std::clamp(first + lacking, first, latest_first);
+    }
     for (const LabelSpan& other : route.spans) {
+      if (other.label != span.label && (repertoire.is_posture(span.label) || repertoire.is_posture(other.label))) {
+        if (other.to <= span.from)
+          first = std::max(first, whole_first + giving_way(other, span, repertoire, clock).second);
+        if (other.from >= span.to) last = std::min(last, whole_last - giving_way(span, other, repertoire, clock).first);
+        continue;
+      }
       if (other.label == span.label || span.label == kIdle || (span.stands && !other.stands)) continue;
       const int other_first = layer_of(clock, other.from), other_last = layer_of(clock, other.to);
       if (other.to <= span.from) first = std::clamp(other_last + kChangeOfGait, first, latest_first);
       if (other.from >= span.to && other.stands) last = std::clamp(other_first - kChangeOfGait, earliest_last, last);
     }
     for (int layer = first; layer <= last; ++layer) layers[layer].labels |= std::uint64_t{1} << span.label;
+    if (repertoire.is_posture(span.label)) lay_posture(span, first, last, route, repertoire, clock, layers);
   }
 }
 
@@ -117,7 +171,8 @@ void look_ahead_to_labels(const Tables& tables, std::vector<Layer>& layers) {
     Layer& layer = layers[index];
     if (const std::uint64_t starting = next.labels & ~layer.labels; starting != 0) {
       layer.coming_label = std::countr_zero(starting);
-    } else if (tables.can_stand() && next.speed == 0 && layer.speed > 0) {
+    } else if (tables.can_stand() &&
+               ((next.speed == 0 && layer.speed > 0) || (layer.rises && !next.spanned && next.timed))) {
       layer.coming_label = kIdle;
     } else {
       layer.coming_label = next.coming_label;

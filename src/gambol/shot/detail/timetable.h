@@ -21,6 +21,8 @@ struct Timetable {
     bool stops_there = false;  ///< Whether the agent is to stand when it gets there.
     std::uint64_t labels = 0;  ///< That it must have.
     bool spanned = false;      ///< Whether a label decides its speed.
+    int posture = -1;          ///< The one that it is in, or on the way into.
+    bool rises = false;        ///< Whether it is on the way out of one.
     int coming_label = -1;     ///< The next label that it should be making for.
     int layers_to_label = 0;
 

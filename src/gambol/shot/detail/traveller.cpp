@@ -1,5 +1,7 @@
 #include "gambol/shot/detail/traveller.h"
 
+#include <bit>
+
 namespace gambol::detail {
 namespace {
 
@@ -16,12 +18,13 @@ constexpr float kWanderWeight = 0.003f;  // Per frame and square radian, where t
 
 }  // namespace
 
-Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& timetable)
+Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& timetable, std::uint64_t seed)
     : tables_(tables),
       route_(route),
       timetable_(timetable),
       course_(route),
       goals_(static_cast<int>(route.goals.size())),
+      seed_(seed),
       targets_(goals_ + 1) {
   const auto bit = [&](int goal) {
     return goal >= 0 && route.goals[goal].label >= 0 ? std::uint64_t{1} << route.goals[goal].label : 0;
@@ -75,6 +78,12 @@ void Traveller::enter_layer(int layer, float impatience) {
   const Timetable::Layer& soon = timetable_.layer(layer + kLookAhead);
   cost_to_go_ = tables_.cost_to_go(soon.timed || soon.spanned || !layer_.timed ? soon.speed : layer_.speed);
   resting_cost_to_go_ = layer_.timed ? cost_to_go_ : tables_.cost_to_go(resting_speed(soon));
+  const auto to_posture = [&](int label) {
+    return tables_.repertoire.is_posture(label) ? tables_.postures.cost_to_go(label, std::rotr(seed_, 7 * label) >> 16)
+                                                : nullptr;
+  };
+  if (layer_.posture >= 0) cost_to_go_ = resting_cost_to_go_ = to_posture(layer_.posture);
+  to_coming_posture_ = to_posture(layer_.coming_label);
 }
 
 State Traveller::start(int frame) const {
@@ -99,9 +108,10 @@ Traveller::Bearing Traveller::bearing(const State& state) const {
 
 float Traveller::frame_cost(const State& state, const Node& node) const {
   const Target& target = targets_[state.goal];
-  const std::uint64_t asked = target.coming_action | (node.before_peak ? 0 : target.last_action);
+  const std::uint64_t asked = node.before_peak || node.peak_of >= 0 ? target.coming_action : target.last_action;
   if (node.in_action) return (node.labels & asked) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
   const float pace = pace_cost(node.speed, target.resting ? resting_speed_ : layer_.speed);
+  if (layer_.labels == 0 && layer_.posture >= 0) return (node.labels >> layer_.posture & 1) != 0 ? 0 : kPassageCost;
   if (layer_.labels == 0) return pace + node.odd_cost;
   // A style that is asked for is not odd.
   return pace + ((node.labels & layer_.labels) != layer_.labels ? kMissingLabel
@@ -230,7 +240,10 @@ float Traveller::schedule_outlook(const State& state, const Node& node) const {
 /// `carrying_on` is the cost of keeping up the speed, which an action that is near takes the place of.
 float Traveller::label_outlook(const State& state, const Node& node, float carrying_on) const {
   float cost = 0;
-  if (layer_.coming_label >= 0 && layer_.layers_to_label < 3 * kLibraryRate) {
+  if (to_coming_posture_ != nullptr) {
+    const float frames = to_coming_posture_[state.frame] / kPassageCost;
+    cost += kLateCost * std::max(frames - static_cast<float>(layer_.layers_to_label), 0.0f);
+  } else if (layer_.coming_label >= 0 && layer_.layers_to_label < 3 * kLibraryRate) {
     const Reach& reach = tables_.reach[layer_.coming_label][state.frame];
     const auto layers = static_cast<float>(layer_.layers_to_label);
     const float settling = reach.frames > 0 ? 0.5f * static_cast<float>(state.settling) : 0;
@@ -250,7 +263,7 @@ float Traveller::label_outlook(const State& state, const Node& node, float carry
     return exact ? std::abs(needed - left) : std::max(needed - left, 0.0f);
   };
   // While the goal is far off, being near the label now is worth nothing: the way there must still be travelled.
-  float spare_seconds = 0;
+  float spare_seconds = 0, getting_there = reach.cost;
   if (goal.at && !course_.leg(labelled).open) {
     const float metres = reach.metres + node.speed * static_cast<float>(forced) / kLibraryRate,
                 left = goal.along - state.along;
@@ -263,15 +276,21 @@ float Traveller::label_outlook(const State& state, const Node& node, float carry
     const float off = shortfall(frames, left);
     cost += 1e-3f * square(std::min<float>(off, kPeakSlack)) + (off > kPeakSlack ? 1 + kLateCost * off : 0);
     if (!goal.at) spare_seconds = (left - frames) / kLibraryRate;
+    // One who only waits for the time gains nothing by hovering at the action's door.
+    if (course_.leg(labelled).open) getting_there = std::max(reach.cost - kStallCost * reach.frames, 0.0f);
   }
-  return cost + std::lerp(reach.cost, tables_.usual_reach_costs[goal.label] + carrying_on,
+  return cost + std::lerp(getting_there, tables_.usual_reach_costs[goal.label] + carrying_on,
                           std::clamp(spare_seconds / 2, 0.0f, 1.0f));
 }
 
 float Traveller::outlook(const State& state) const {
   const Node& node = tables_.nodes[state.frame];
   const Target& target = targets_[state.goal];
-  const float carrying_on = node.in_action ? 0 : (target.resting ? resting_cost_to_go_ : cost_to_go_)[state.frame];
+  float carrying_on = (target.resting ? resting_cost_to_go_ : cost_to_go_)[state.frame];
+  if (node.in_action && layer_.posture < 0)
+    carrying_on = 0;
+  else if (node.in_action && (node.labels & (target.coming_action | target.last_action)) == 0)
+    carrying_on += kMissedGoal;  // It would look like a short cut to the posture.
   const bool labels_ahead = target.labelled >= 0 || layer_.coming_label >= 0;
   return drift_outlook(state, node) + schedule_outlook(state, node) +
          (labels_ahead ? label_outlook(state, node, carrying_on) : carrying_on);

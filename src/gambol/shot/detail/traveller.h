@@ -27,7 +27,7 @@ class Traveller {
     float cosine, sine, unbent, stride, lateral_cost;
   };
 
-  Traveller(const Tables& tables, const Route& route, const Timetable& timetable);
+  Traveller(const Tables& tables, const Route& route, const Timetable& timetable, std::uint64_t seed);
 
   /// Must be called before the states of a layer are made. `impatience` is 0 unless the best state has long been
   /// standing where it should travel; it then makes setting out look better than it is.
@@ -75,12 +75,14 @@ class Traveller {
   const Timetable& timetable_;
   Course course_;
   int goals_;
+  std::uint64_t seed_;
   std::vector<Target> targets_;
 
   int index_ = 0;
   Timetable::Layer layer_;
   float impatience_ = 0, resting_speed_ = 0, far_share_ = 1, far_metres_left_ = 0, schedule_weight_ = 0;
   const float *cost_to_go_ = nullptr, *resting_cost_to_go_ = nullptr;
+  const float* to_coming_posture_ = nullptr;
 };
 
 }  // namespace gambol::detail
