@@ -21,8 +21,6 @@ constexpr float kRun = 3.8f;
 constexpr float kStand = 0;
 
 constexpr float kJoin = 1;  // Seconds of a posture that clips share.
-/// Of sitting or lying, where a clip has some for a join. A shorter label would be taken for an action.
-constexpr float kLasting = 3.2f;
 
 /// People break into a run at about 2 m/s.
 Gait gait_at(float speed) { return speed <= kBrisk ? walking(speed) : running(speed); }
@@ -117,9 +115,9 @@ void add_fighting(Repertoire& all) {
   all.add("walk_dodge", kWalk, kRun, [](Score& score) { travel(duck_and_flee(score), {{3}, {3.3f}, {3.6f}}); });
   all.add_whole("fall", [](Score& score) {
     breathe(score, kJoin);
-    lie(fall(score), kLasting);
+    lie(fall(score), kJoin);
   });
-  all.add_whole("get_up", [](Score& score) { breathe(get_up(lie(fall(score).begin(), kLasting)), kJoin); });
+  all.add_whole("get_up", [](Score& score) { breathe(get_up(lie(fall(score).begin(), kJoin)), kJoin); });
   all.pieces.push_back({"lie_down", all.pieces.back().score, true});
   all.add_whole("lie", [](Score& score) { lie(fall(score).begin(), 4); });
 }
@@ -127,9 +125,9 @@ void add_fighting(Repertoire& all) {
 void add_stadium(Repertoire& all) {
   all.add_whole("sit_down", [](Score& score) {
     breathe(score, kJoin);
-    sit(sit_down(score), kLasting);
+    sit(sit_down(score), kJoin);
   });
-  all.add_whole("stand_up", [](Score& score) { breathe(stand_up(sit(sit_down(score).begin(), kLasting)), kJoin); });
+  all.add_whole("stand_up", [](Score& score) { breathe(stand_up(sit(sit_down(score).begin(), kJoin)), kJoin); });
   for (const auto& [name, fidget] : {std::pair("sit", &look_about),
                                      {"sit_forward", &lean_on_knees},
                                      {"sit_back", &fold_arms},
@@ -140,14 +138,23 @@ void add_stadium(Repertoire& all) {
       fidget(score);
       rest_seated(score, kJoin).label("sit", start, score.now());
     });
-  all.add_whole("sit_ola", [](Score& score) { sit(ola_from_seat(sit(sit_down(score).begin(), kLasting)), kLasting); });
+  all.add_whole("sit_ola", [](Score& score) { sit(ola_from_seat(sit(sit_down(score).begin(), kJoin)), kJoin); });
   all.add_standing("ola", ola);
-  all.add_standing("cheer", cheer_with_both_arms);
-  all.add_standing("cheer_fist", cheer_with_fist);
-  all.add_standing("cheer_sway", cheer_swaying);
-  all.add_standing("clap", [](Score& score) { clap(score, {.frames = 10, .height = 0.03f, .opening = 0.085f}); });
-  all.add_standing("clap_slow", [](Score& score) { clap(score, {.frames = 14, .height = -0.06f, .opening = 0.12f}); });
-  all.add_standing("clap_high", [](Score& score) { clap(score, {.frames = 12, .height = 0.55f, .opening = 0.13f}); });
+  const auto clapping = [](Clapping style) { return [style](Score& score) { clap(score, style); }; };
+  const std::vector<std::pair<std::string, std::function<void(Score&)>>> applause = {
+      {"cheer", cheer_with_both_arms},
+      {"cheer_fist", cheer_with_fist},
+      {"cheer_sway", cheer_swaying},
+      {"clap", clapping({.frames = 10, .height = 0.03f, .opening = 0.085f})},
+      {"clap_slow", clapping({.frames = 14, .height = -0.06f, .opening = 0.12f})},
+      {"clap_high", clapping({.frames = 12, .height = 0.55f, .opening = 0.13f})}};
+  for (const auto& one : applause) {
+    all.add_standing(one.first, one.second);
+    all.add_whole("sit_" + one.first, [&](Score& score) {
+      one.second(spring_up(sit(sit_down(score).begin(), kJoin)));
+      sit(sit_down(score), kJoin);
+    });
+  }
 }
 
 }  // namespace

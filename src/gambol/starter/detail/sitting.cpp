@@ -70,6 +70,19 @@ Score& stand_up(Score& score) {
   return score.free_hips(start + kSeconds).wait(kSeconds + 0.1f).key_neutral(score.now());
 }
 
+Score& spring_up(Score& score) {
+  const float start = score.now();
+  key_rising(score, start, 1.05f);
+  score.channels.key_gaze(start + 0.4f, 0, 2).key_arms(start + 0.4f, kInLap);
+  for (Channels::Side& side : score.channels.sides) {
+    side.grips[kOnThigh].release(start + 0.3f, start + 0.7f);
+    side.knee_out.key(start + 1, 0);
+    side.rock.key(start + 0.8f, 0);
+  }
+  score.channels.hip_roll.key(start + 1.1f, 0);
+  return score.free_hips(start + 1.1f).wait(0.6f);
+}
+
 Score& rest_seated(Score& score, float seconds) {
   const float start = score.now();
   score.channels.gaze_turn.key(start + 0.55f * seconds, 1.5f * seconds);

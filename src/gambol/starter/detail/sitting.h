@@ -9,6 +9,8 @@ namespace gambol::detail {
 /// From the neutral stance to the seated one, with the hands on the thighs, and back.
 Score& sit_down(Score& score);
 Score& stand_up(Score& score);
+/// Leaves the seat in a hurry. It ends half way up, so that what follows can raise the arms meanwhile.
+Score& spring_up(Score& score);
 /// Breathes in the seated stance. `sit` labels it too.
 Score& rest_seated(Score& score, float seconds);
 Score& sit(Score& score, float seconds);
