@@ -159,8 +159,10 @@ Library assemble_library(std::vector<PreparedClip> clips, const LibraryOptions& 
     accelerations[sides * clip] = place_clip(library, sides * clip, clips[clip]);
   });
   stand_upright(library);
+  std::vector<Label> given;
+  for (const PreparedClip& clip : clips) given.insert(given.end(), clip.labels.begin(), clip.labels.end());
   for (std::size_t clip = 0; clip < library.clips.size(); ++clip)
-    label_clip(library, library.clips[clip], clips[clip / sides].labels);
+    label_clip(library, library.clips[clip], clips[clip / sides].labels, given);
   mark_odd_postures(library);
   mark_jolts(library, accelerations);
   return library;

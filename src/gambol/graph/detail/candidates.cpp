@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "gambol/edit/detail/signal.h"
+#include "gambol/graph/detail/hubs.h"
 
 namespace gambol::detail {
 namespace {
@@ -206,6 +207,7 @@ Candidates find_candidates(const Library& library, const TransitionMap& map, flo
   Candidates candidates = choose(merged, density);
   tidy(candidates.spare);
   add_idle_loops(library, map, candidates.chosen);
+  std::ranges::copy(hub_transitions(library, map, kGood / 2), std::back_inserter(candidates.chosen));
   tidy(candidates.chosen);
   add_gait_bridges(library, candidates);
   return candidates;

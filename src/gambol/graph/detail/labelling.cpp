@@ -15,6 +15,13 @@ constexpr int kLongestPassage = 4 * kLibraryRate;
 constexpr int kCalmFrames = 12;    // Of standing, with which a passage ends.
 constexpr float kStanding = 0.2f;  // Metres per second.
 
+/// A name that marks a style in one clip does so in all, however little of it they show.
+bool lasts_anywhere(const std::string& name, std::span<const Label> all) {
+  return std::ranges::any_of(all, [&](const Label& label) {
+    return label.name == name && !label.peak && label.to - label.from > kLongestAction;
+  });
+}
+
 class Labeller {
  public:
   Labeller(Library& library, const LibraryClip& clip)
@@ -75,15 +82,16 @@ class Labeller {
     }
   }
 
-  void apply(std::span<const Label> given) {
+  void apply(std::span<const Label> given, std::span<const Label> all) {
     std::vector<Action> actions;
+    std::vector<Run> postures;
     for (const Label& label : given) {
       const Run run{std::max(frame_at(label.from), 0), std::min(frame_at(label.to) + 1, clip_.count)};
       const int index = index_of(label.name);
       const bool gait = (kGaitBits >> index & 1) != 0;
       const auto inside = [&](const Action& jump) { return jump.peak >= run.first && jump.peak < run.last; };
       const bool action =
-          !gait && (index == kJump || label.peak || (label.to - label.from <= kLongestAction && !is_all_travel(run)));
+          !gait && (index == kJump || label.peak || (!lasts_anywhere(label.name, all) && !is_all_travel(run)));
       // A style that hops all the way, as skipping does, has no jumps in it.
       if (gait || action || std::ranges::count_if(found_, inside) > 2) std::erase_if(found_, inside);
       if (index == kJump) found_.clear();
@@ -98,8 +106,9 @@ class Labeller {
         frame.labels |= std::uint64_t{1} << index;
         if (!gait) frame.oddness = std::max(frame.oddness, 0.1f);
       }
-      if (!gait && frames_[(run.first + run.last) / 2].speed < kStanding) mark_passages(run);
+      if (!gait && frames_[(run.first + run.last) / 2].speed < kStanding) postures.push_back(run);
     }
+    for (const Run& posture : postures) mark_passages(posture);
     actions.insert(actions.end(), found_.begin(), found_.end());
     for (const Action& action : actions) add(action);
   }
@@ -128,8 +137,8 @@ class Labeller {
       int end = start, calm = 0;
       for (int frame = start; calm < kCalmFrames && frame >= 0 && frame < clip_.count; frame += way) {
         const LibraryFrame& own = frames_[frame];
-        if (std::abs(frame - start) > kLongestPassage || !own.planted.any() || own.speed > 0.6f * size_) break;
-        calm = own.has(kIdle) ? calm + 1 : 0;
+        if (std::abs(frame - start) > kLongestPassage || !own.planted.any() || own.speed > 0.8f * size_) break;
+        calm = (own.labels & ~kGaitBits) != 0 ? kCalmFrames : own.has(kIdle) ? calm + 1 : 0;
         if (calm == 0) end = frame + way;
       }
       if (calm < kCalmFrames) continue;
@@ -204,11 +213,11 @@ class Labeller {
 
 }  // namespace
 
-void label_clip(Library& library, const LibraryClip& clip, std::span<const Label> given) {
+void label_clip(Library& library, const LibraryClip& clip, std::span<const Label> given, std::span<const Label> all) {
   Labeller labeller(library, clip);
   labeller.find_gaits();
   labeller.find_jumps();
-  labeller.apply(given);
+  labeller.apply(given, all);
 }
 
 void mark_jolts(Library& library, const std::vector<std::vector<std::vector<float>>>& accelerations) {

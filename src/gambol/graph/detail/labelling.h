@@ -7,8 +7,9 @@
 namespace gambol::detail {
 
 /// Labels one clip of `library`, whose poses, steps and contacts are in place: first what its motion shows, then what
-/// the user gave. Sets its frames' labels, speed and oddness, and adds its actions.
-void label_clip(Library& library, const LibraryClip& clip, std::span<const Label> given);
+/// the user gave. Sets its frames' labels, speed and oddness, and adds its actions. `all` is what the user gave
+/// for every clip.
+void label_clip(Library& library, const LibraryClip& clip, std::span<const Label> given, std::span<const Label> all);
 
 /// Marks travel in an unusual posture, such as with a box in the arms, as odd. It needs the whole library to compare.
 void mark_odd_postures(Library& library);
