@@ -89,7 +89,9 @@ void Traveller::enter_layer(int layer, float impatience) {
 State Traveller::start(int frame) const {
   State state{.frame = frame, .heading = route_.guide.heading(0)};
   // The first frame stands for the motion that would have led up to it.
-  state.cost = frame_cost(state, tables_.nodes[frame]) * kLookAhead;
+  State under_way = state;
+  while (timetable_.dues[under_way.goal].layer == 0 && route_.goals[under_way.goal].label < 0) ++under_way.goal;
+  state.cost = frame_cost(under_way, tables_.nodes[frame]) * kLookAhead;
   return state;
 }
 
@@ -232,7 +234,7 @@ float Traveller::schedule_outlook(const State& state, const Node& node) const {
   if (layer_.layers_left == 0) return 0;
   const float left = layer_.due_along - state.along;
   float cost = schedule_weight_ * square(left - far_share_ * node.far_ahead - far_metres_left_);
-  if (layer_.stops_there)
+  if (layer_.stops_there && !node.in_action)
     cost += square(std::max(tables_.reach[kIdle][state.frame].metres - left, 0.0f)) / layer_.stretch_length;
   return cost;
 }
@@ -263,7 +265,7 @@ float Traveller::label_outlook(const State& state, const Node& node, float carry
     return exact ? std::abs(needed - left) : std::max(needed - left, 0.0f);
   };
   // While the goal is far off, being near the label now is worth nothing: the way there must still be travelled.
-  float spare_seconds = 0, getting_there = reach.cost;
+  float spare_seconds = 0, getting_there = reach.cost, usually = tables_.usual_reach_costs[goal.label];
   if (goal.at && !course_.leg(labelled).open) {
     const float metres = reach.metres + node.speed * static_cast<float>(forced) / kLibraryRate,
                 left = goal.along - state.along;
@@ -276,11 +278,13 @@ float Traveller::label_outlook(const State& state, const Node& node, float carry
     const float off = shortfall(frames, left);
     cost += 1e-3f * square(std::min<float>(off, kPeakSlack)) + (off > kPeakSlack ? 1 + kLateCost * off : 0);
     if (!goal.at) spare_seconds = (left - frames) / kLibraryRate;
-    // One who only waits for the time gains nothing by hovering at the action's door.
-    if (course_.leg(labelled).open) getting_there = std::max(reach.cost - kStallCost * reach.frames, 0.0f);
+    // One who only waits for the time gains nothing by walking, or by hovering at the action's door.
+    if (targets_[state.goal].resting || (layer_.timed && layer_.speed == 0 && layer_.metres_left == 0)) {
+      if (node.speed < kStalled) getting_there = std::max(reach.cost - kStallCost * reach.frames, 0.0f);
+      usually = getting_there;
+    }
   }
-  return cost + std::lerp(getting_there, tables_.usual_reach_costs[goal.label] + carrying_on,
-                          std::clamp(spare_seconds / 2, 0.0f, 1.0f));
+  return cost + std::lerp(getting_there, usually + carrying_on, std::clamp(spare_seconds / 2, 0.0f, 1.0f));
 }
 
 float Traveller::outlook(const State& state) const {
