@@ -43,8 +43,15 @@ class Fitter {
     std::ranges::transform(motion.path, points.begin(), &Root::position);
     points = blurred(points, 0.15f * fps_, Ends::Sloped);
     covered_.assign(count_, 0);
-    for (int frame = 1; frame < count_; ++frame)
-      covered_[frame] = covered_[frame - 1] + (points[frame] - points[frame - 1]).norm();
+    advanced_.assign(count_, 0);
+    float ahead = 0;
+    for (int frame = 1; frame < count_; ++frame) {
+      const Vec2 step = points[frame] - points[frame - 1];
+      covered_[frame] = covered_[frame - 1] + step.norm();
+      // One who falls or sits down backwards has that way to make up.
+      ahead += std::copysign(step.norm(), step.dot(direction_of(motion.path[frame].heading)) + 0.5f * step.norm());
+      advanced_[frame] = std::max(advanced_[frame - 1], ahead);
+    }
   }
 
   Fit fit() && {
@@ -83,9 +90,9 @@ class Fitter {
       const Passing& passing = passings_[goal];
       if (passing.frame < 0) continue;
       const float gained = std::max(passing.along - progress_[known], 0.0f),
-                  covered = covered_[passing.frame] - covered_[known];
+                  covered = advanced_[passing.frame] - advanced_[known];
       for (int frame = known + 1; frame <= passing.frame; ++frame)
-        progress_[frame] = progress_[known] + gained * (covered_[frame] - covered_[known]) / std::max(covered, 1e-6f);
+        progress_[frame] = progress_[known] + gained * (advanced_[frame] - advanced_[known]) / std::max(covered, 1e-6f);
       known = passing.frame;
       if (is_movable(goal)) continue;
       const float start = progress_[fixed],
@@ -229,7 +236,7 @@ class Fitter {
   int count_;
   float fps_;
   std::vector<int> places_;  ///< The goals that have one.
-  std::vector<float> covered_, progress_;
+  std::vector<float> covered_, advanced_, progress_;
   Fit fit_;
 };
 

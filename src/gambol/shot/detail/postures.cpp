@@ -9,6 +9,7 @@ namespace gambol::detail {
 namespace {
 
 constexpr float kOtherVariantCost = 2e-4f;  // Per frame.
+constexpr float kSecondChoice = 0.15f;      // The most that a detour to the chosen variant may cost.
 constexpr float kActionCost = 4;            // A fall is no way to lie down.
 constexpr float kFarthest = 10;
 constexpr float kShortestVariant = 0.7f;  // Of the longest.
@@ -94,7 +95,8 @@ std::vector<float> Postures::make_cost_to_go(int label, const Variant& variant) 
   for (Arc& arc : arcs)
     if (inside(arc.from) && arc.to == arc.from + 1) arc.cost = 0;
   std::vector<float> ends(library.size(), INFINITY);
-  std::fill_n(ends.begin() + variant.first, (variant.last - variant.first + 2) / 3, 0.0f);
+  for (const Variant& any : variants_[label])
+    std::fill_n(ends.begin() + any.first, (any.last - any.first + 2) / 3, &any == &variant ? 0 : kSecondChoice);
   std::vector<float> costs = shortest_paths_to(std::move(ends), arcs).cost;
   for (float& cost : costs) cost = std::min(cost, kFarthest);
   for (int frame = library.size() - 2; frame >= 0; --frame)

@@ -242,8 +242,11 @@ float Traveller::schedule_outlook(const State& state, const Node& node) const {
 /// `carrying_on` is the cost of keeping up the speed, which an action that is near takes the place of.
 float Traveller::label_outlook(const State& state, const Node& node, float carrying_on) const {
   float cost = 0;
+  const int labelled = targets_[state.goal].labelled;
   if (to_coming_posture_ != nullptr) {
-    const float frames = to_coming_posture_[state.frame] / kPassageCost;
+    // An action that comes first may be the way into the posture, as a fall is.
+    const bool acts_first = labelled >= 0 && timetable_.dues[labelled].layer < index_ + layer_.layers_to_label;
+    const float frames = acts_first ? 0 : to_coming_posture_[state.frame] / kPassageCost;
     cost += kLateCost * std::max(frames - static_cast<float>(layer_.layers_to_label), 0.0f);
   } else if (layer_.coming_label >= 0 && layer_.layers_to_label < 3 * kLibraryRate) {
     const Reach& reach = tables_.reach[layer_.coming_label][state.frame];
@@ -252,7 +255,6 @@ float Traveller::label_outlook(const State& state, const Node& node, float carry
     cost +=
         kLateCost * std::max(reach.frames + settling - layers, 0.0f) + reach.cost * (1 - layers / (3 * kLibraryRate));
   }
-  const int labelled = targets_[state.goal].labelled;
   if (labelled < 0) return cost + carrying_on;
   const Goal& goal = route_.goals[labelled];
   // Until it has settled, a state can only play on.
