@@ -37,8 +37,9 @@ struct Shot {
   std::vector<ShotCharacter> characters = {{}};
   std::optional<MeshParts> ground;
   std::vector<Obstacle> obstacles;
-  float clearance = 0.35f;  ///< Metres that hips keep from obstacles.
-  float avoid = 0;          ///< Metres that agents' hips keep from each other. 0 lets them pass through.
+  std::vector<MeshParts> scenery;  ///< Only shown: agents neither stand on it nor go round it.
+  float clearance = 0.35f;         ///< Metres that hips keep from obstacles.
+  float avoid = 0;                 ///< Metres that agents' hips keep from each other. 0 lets them pass through.
   /// One with the name of a crowd's agent takes its place. If it has no constraints, it keeps that agent's.
   std::vector<Agent> agents;
   std::vector<Relation> relations;

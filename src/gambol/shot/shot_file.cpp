@@ -109,7 +109,7 @@ class ShotReader {
     const JsonValue root = JsonValue::read(shot_.file);
     root.require_version(kShotVersion);
     root.allow_keys({"gambol", "$schema", "fps", "seed", "library", "libraries", "character", "agents", "ground",
-                     "obstacles", "clearance", "avoid", "relations", "crowds"});
+                     "obstacles", "scenery", "clearance", "avoid", "relations", "crowds"});
     if (const auto fps = root.find("fps")) shot_.fps = number_within(*fps, 10, 240);
     if (const auto seed = root.find("seed")) shot_.seed = seed_of(*seed);
     if (const auto character = root.find("character")) shot_.characters[0] = character_of(*character);
@@ -136,6 +136,7 @@ class ShotReader {
   void read_set(const JsonValue& root) {
     if (const auto ground = root.find("ground")) shot_.ground = mesh_parts_of(*ground);
     for (const JsonValue& obstacle : items_of(root, "obstacles")) shot_.obstacles.push_back(obstacle_of(obstacle));
+    for (const JsonValue& mesh : items_of(root, "scenery")) shot_.scenery.push_back(mesh_parts_of(mesh));
     if (const auto clearance = root.find("clearance"))
       shot_.clearance = static_cast<float>(number_within(*clearance, 0.1, 10));
     if (const auto avoid = root.find("avoid")) shot_.avoid = static_cast<float>(number_within(*avoid, 0, 10));

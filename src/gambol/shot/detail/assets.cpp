@@ -32,6 +32,8 @@ Assets::Assets(const Shot& shot, std::filesystem::path graph_cache, const Monito
     }
     show("ground", std::move(still));
   }
+  for (std::size_t index = 0; index < shot.scenery.size(); ++index)
+    show(fmt::format("scenery{}", index), load_parts(shot.scenery[index], monitor));
   if (shot.obstacles.empty()) return;
   obstacles_.emplace(shot.clearance);
   for (std::size_t index = 0; index < shot.obstacles.size(); ++index) {

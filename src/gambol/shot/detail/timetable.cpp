@@ -171,8 +171,8 @@ void look_ahead_to_labels(const Tables& tables, std::vector<Layer>& layers) {
     Layer& layer = layers[index];
     if (const std::uint64_t starting = next.labels & ~layer.labels; starting != 0) {
       layer.coming_label = std::countr_zero(starting);
-    } else if (tables.can_stand() &&
-               ((next.speed == 0 && layer.speed > 0 && (layer.timed || next.posture < 0)) || (layer.rises && !next.spanned && next.timed))) {
+    } else if (tables.can_stand() && ((next.speed == 0 && layer.speed > 0 && (layer.timed || next.posture < 0)) ||
+                                      (layer.rises && !next.spanned && next.timed))) {
       layer.coming_label = kIdle;
     } else {
       layer.coming_label = next.coming_label;
