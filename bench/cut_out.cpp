@@ -4,6 +4,8 @@
 
 #include "gambol/puppet/cut_out.h"
 
+#include <benchmark/benchmark.h>
+
 #include "bench/corpus.h"
 #include "gambol/core/files.h"
 #include "gambol/draw/picture_file.h"

@@ -51,9 +51,9 @@ Backdrop parse_backdrop(const std::string& text) {
     naming({text}, [&] { return puppet::decode_photo(bytes); });
     return {.kind = Backdrop::Kind::Picture, .picture = puppet::without_metadata(bytes)};
   }
-  const std::string_view digits = std::string_view(text).substr(text.starts_with('#') ? 1 : 0);
+  const char *digits = text.data() + (text.starts_with('#') ? 1 : 0), *end = text.data() + text.size();
   unsigned value = 0;
-  if (digits.size() != 6 || std::from_chars(digits.data(), digits.data() + 6, value, 16).ptr != digits.data() + 6)
+  if (end - digits != 6 || std::from_chars(digits, end, value, 16).ptr != end)
     throw Error({.place = "--background"}, "\"" + text + "\" is neither a file nor a colour",
                 "give a PNG or JPEG, #RRGGBB, white, black, green, page or none");
   return {Backdrop::Kind::Colour,

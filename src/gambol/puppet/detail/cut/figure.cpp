@@ -100,7 +100,7 @@ Finding find_figure(const cv::Mat3b& image, const Mask& within, const Mask& allo
   const auto best = std::ranges::max_element(pieces, {}, &Piece::score);
   if (best == pieces.end() || is_stray(*best, page)) return found;
 
-  const Piece main = *best;
+  const Piece main = std::move(*best);
   found.figure = filled({main.outline}, image.size());
   if (main.frame && frames_left > 0) {
     const Mask inner = shrunk(hull_of(found.figure) & shrunk(Mask(within), 1), longer_side(main.box.size()) / 40.0f);

@@ -48,7 +48,7 @@ cv::Vec4b sample(const cv::Mat4b& texture, std::int64_t x, std::int64_t y) {
   };
   const auto row = [&](std::int64_t line) {
     std::array<std::uint32_t, 2> pair{};
-    std::memcpy(pair.data(), texture[static_cast<int>(line)] + (x >> 16), sizeof(pair));
+    std::memcpy(pair.data(), texture.ptr(static_cast<int>(line)) + 4 * (x >> 16), sizeof(pair));
     const auto spread = [](std::uint64_t texel) { return (texel & 0x00FF00FF) | (texel & 0xFF00FF00) << 24; };
     return blend(spread(pair[0]), spread(pair[1]), x);
   };
