@@ -198,7 +198,7 @@ TEST(Inpainting, ShadingGoesOnThroughTheHoleAndTheFiguresShadowDoesNot) {
   int worst = 0;
   for (int y = 0; y < 600; ++y)
     for (int x = 0; x < 600; ++x) worst = std::max(worst, std::abs(page.get(x, y).g - paper(x).g));
-  EXPECT_LE(worst, 6);  // The shadow alone is 45.
+  EXPECT_LE(worst, 6);  // The shadow takes a quarter of the light.
 }
 
 TEST(Inpainting, RuledLinesGoOnThroughTheHole) {

@@ -111,7 +111,7 @@ TEST(PuppetPictures, AtRestAndFullSizeTheFigureIsWhereItWasDrawn) {
   double sum = 0;
   for (int y = 0; y < 400; ++y)
     for (int x = 0; x < 300; ++x) sum += std::abs(still.get(x, y).g - photo.get(x, y).g);
-  EXPECT_LT(sum / (300 * 400), 3);  // Resampling softens the lines; one pixel's shift would give 5.
+  EXPECT_LT(sum / (300 * 400), 3);  // Resampling softens the lines.
 }
 
 TEST(PuppetPictures, TrianglesLeaveNoSeams) {
@@ -140,7 +140,7 @@ TEST(PuppetPictures, WhiteningTakesOutTheShadow) {
   const ExportOptions options{.width = 300, .framing = Framing::Page, .whiten = true};
   const Picture still = draw_still(waving(), options);
   EXPECT_NEAR(still.get(240, 330).g, still.get(60, 60).g, 8);
-  EXPECT_NEAR(still.get(185, 335).r, example_figure(400).get(185, 335).r, 15);  // The boot in the shadow: 65 darker.
+  EXPECT_NEAR(still.get(185, 335).r, example_figure(400).get(185, 335).r, 15);  // The boot lies in the shadow.
 }
 
 TEST(PuppetCharacter, SkinsAsThePuppetDoesOnKeysAndBetweenThem) {
