@@ -133,6 +133,20 @@ def test_a_sculpt_on_a_corrected_frame_adds_only_what_is_new(gambol, tmp_path, a
     assert np.array_equal(corrections.apply(frames, "--mute", "more"), before)
 
 
+def test_exported_frames_are_known_as_corrected_after_the_set_has_grown(gambol, tmp_path):
+    corrections = arm_set(gambol, tmp_path, (100, 0))
+    frames = [ARM.linear(55, 0), ARM.linear(125, 20)]
+    sculpts = []
+    for number, frame in enumerate(frames):
+        sculpts.append(corrections.apply_to_mesh(frame, ARM.faces) + 0.01 * bump(ARM.rest, [0.6, 0, 0], 0.3))
+        (tmp_path / "out.obj").rename(tmp_path / f"frame{number}.obj")
+    for number, sculpt in enumerate(sculpts):
+        files = "--posed", tmp_path / f"frame{number}.obj", "--sculpt", write_obj(tmp_path / "s.obj", sculpt, ARM.faces)
+        corrections("add", "--name", f"more{number}", *files)
+    for case in zip(corrections.apply(frames), sculpts, frames, strict=True):
+        assert_comes_back(*case)
+
+
 def test_muting_scaling_spans_and_removal(gambol, tmp_path):
     corrections = arm_set(gambol, tmp_path, (90, 0))
     posed, name = ARM.linear(90, 0), "left-90-0"

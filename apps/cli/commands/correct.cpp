@@ -63,8 +63,8 @@ Json correction_json(const Correction& correction) {
 }
 
 std::string correction_text(const Correction& correction) {
-  std::string text = fmt::format("{}: moves {} vertices by up to {:.3g} mm, driven by {}", correction.name,
-                                 count_of(correction, &SculptPatch::moved), 1000 * correction.size(),
+  std::string text = fmt::format("{}: moves {} vertices by up to {}, driven by {}", correction.name,
+                                 count_of(correction, &SculptPatch::moved), offset_text(correction.size()),
                                  count_of(correction, &SculptPatch::region));
   if (correction.patches.size() > 1) text += fmt::format(" in {} patches", correction.patches.size());
   for (const char* lead = "; on top of "; const auto& [name, weights] : correction.made_on)

@@ -33,9 +33,9 @@ void print_report(const CorrectFileReport& report, const Arguments& arguments) {
   const Json contradictions = report_contradictions(report.contradictions, arguments.set);
   const std::optional<MorphBake>& bake = report.bake;
   if (bake && bake->error > 1.5f * bake->tolerance)
-    console().warn({arguments.output}, fmt::format("the bake misses its tolerance of {:.3g} mm; allow more with "
+    console().warn({arguments.output}, fmt::format("the bake misses its tolerance of {}; allow more with "
                                                    "--max-targets, or write a cache",
-                                                   1000 * bake->tolerance));
+                                                   offset_text(bake->tolerance)));
   if (arguments.json) {
     Json result = {{"frames", frames},
                    {"longest_offset", longest},
@@ -49,10 +49,10 @@ void print_report(const CorrectFileReport& report, const Arguments& arguments) {
                         {"tolerance", bake->tolerance}};
     return print_json(result);
   }
-  fmt::print("Corrected {} frame{} by up to {:.3g} mm\n", frames, frames == 1 ? "" : "s", 1000 * longest);
+  fmt::print("Corrected {} frame{} by up to {}\n", frames, frames == 1 ? "" : "s", offset_text(longest));
   if (bake)
-    fmt::print("Baked to {} morph targets, with an error of at most {:.3g} mm (RMS {:.2g} mm) on those frames\n",
-               bake->targets, 1000 * bake->error, 1000 * bake->mean_error);
+    fmt::print("Baked to {} morph targets, with an error of at most {} (RMS {}) on those frames\n", bake->targets,
+               offset_text(bake->error), offset_text(bake->mean_error));
 }
 
 int run(const Arguments& arguments) {

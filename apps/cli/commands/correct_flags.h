@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "gambol/correct/correct_files.h"
+#include "gambol/correct/heat_map.h"
 
 namespace gambol::cli {
 

@@ -8,7 +8,9 @@
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/heat_map.h"
 #include "gambol/correct/vertex_match.h"
+#include "gambol/io/detail/json_reader.h"
 #include "gambol/io/detail/line_reader.h"
+#include "gambol/io/mesh_sequence.h"
 
 namespace gambol {
 namespace {
@@ -60,6 +62,26 @@ std::vector<std::uint32_t> find_cut_out(const Mesh& piece, std::initializer_list
               "delete the other faces from one of them, and move nothing");
 }
 
+/// An exported frame says in a last comment which corrections made it, since it may come back as a posed mesh.
+constexpr std::string_view kCorrectedBy = "\n# Corrected by: ";
+
+void note_corrections(const fs::path& obj, const CorrectionSet& set) {
+  std::string names;
+  for (const Correction& correction : set.corrections)
+    if (!correction.muted) names += detail::json_quoted(correction.name) + ' ';
+  write_file(obj, fmt::format("{}{}{}\n", read_file(obj), kCorrectedBy, names));
+}
+
+std::vector<std::string> noted_corrections(const fs::path& file, const CorrectionSet& set) {
+  std::vector<std::string> names;
+  if (std::error_code ignored; extension_of(file) != ".obj" || !fs::is_regular_file(file, ignored)) return names;
+  const std::string text = read_file(file);
+  const std::size_t note = text.rfind(kCorrectedBy);
+  for (const Correction& correction : set.corrections)
+    if (text.find(detail::json_quoted(correction.name), note) != std::string::npos) names.push_back(correction.name);
+  return names;
+}
+
 /// A sequence's files keep their names' pattern in a folder; other frames are numbered OBJ files.
 fs::path pattern_in(const fs::path& folder, const MeshShot& shot) {
   if (shot.files.empty()) return folder / "frame_####.obj";
@@ -99,6 +121,7 @@ std::vector<Contradiction> add_correction(CorrectionSet& set, const std::string&
     throw Error({files.posed}, fmt::format("it has {} frames", shot.times.size()),
                 "say which was sculpted, with --time or --frame");
   if (files.reading.time || files.reading.frame) options.time = shot.times[0];
+  if (options.corrected_by.empty()) options.corrected_by = noted_corrections(files.posed, set);
   const std::vector<Vec3> posed =
       naming(files.posed, [&] { return match_shot(set, shot).gather(shot.positions(0), set.rest.positions); });
   const std::vector<Vec3> sculpt = naming(files.sculpt, [&] {
@@ -159,6 +182,7 @@ CorrectFileReport correct_file(const CorrectionSet& set, const fs::path& input, 
     save_png(*picture, output);
   } else {
     save_mesh_shot(shot.output(), is_folder ? pattern_in(output, first) : output, monitor);
+    if (!is_folder && !is_sequence_pattern(output) && extension_of(output) == ".obj") note_corrections(output, set);
   }
   if (!options.picture.empty()) save_png(*picture, options.picture);
   return report;

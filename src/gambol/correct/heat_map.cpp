@@ -26,10 +26,6 @@ Colour line_colour(std::size_t index) {
   return mix(kColours[index % kColours.size()], kPaper, index / kColours.size() % 2 == 0 ? 0 : 0.5f);
 }
 
-std::string length_text(float metres) {
-  return metres < 1 ? fmt::format("{:.3g} mm", 1000 * metres) : fmt::format("{:.3g} m", metres);
-}
-
 /// The frame with the longest offset in each stretch of the shot, but not one that is next to the last.
 std::vector<std::size_t> frames_to_show(const CorrectedShot& shot) {
   const std::size_t frames = shot.offsets.size(), columns = std::min<std::size_t>(kColumns, frames);
@@ -55,7 +51,7 @@ void draw_column(Picture& picture, const CorrectedShot& shot, std::size_t frame,
   picture.paste(left, kTop, view.draw(before.positions, {}, kPanel, kBackdrop));
   picture.paste(left, kTop + kPanel + kGap, view.draw(after.positions, heat, kPanel, kBackdrop));
   picture.text(left, kTop - 24,
-               fmt::format("{:.2f} s, up to {}", shot.input.times[frame], length_text(shot.longest_offset(frame))),
+               fmt::format("{:.2f} s, up to {}", shot.input.times[frame], offset_text(shot.longest_offset(frame))),
                kInk, 16);
 }
 
@@ -64,7 +60,7 @@ void draw_scale(Picture& picture, float longest) {
   for (int row = 0; row < kPanel; ++row)
     picture.rectangle(kLegendLeft, kFirstRow + row, 22, 1, heat_colour(1 - static_cast<float>(row) / (kPanel - 1)));
   for (const float share : {0.0f, 0.5f, 1.0f})
-    picture.text(kLegendLeft + 30, kFirstRow + (1 - share) * (kPanel - 14), length_text(share * longest), kInk);
+    picture.text(kLegendLeft + 30, kFirstRow + (1 - share) * (kPanel - 14), offset_text(share * longest), kInk);
   picture.text(6, kTop + 4, "before", kInk);
   picture.text(6, kFirstRow + 4, "after", kInk);
 }
@@ -124,6 +120,10 @@ void draw_weights(Picture& picture, const CorrectedShot& shot, const std::vector
 }
 
 }  // namespace
+
+std::string offset_text(float metres) {
+  return metres < 0.9995f ? fmt::format("{:.3g} mm", 1000 * metres) : fmt::format("{:.4g} m", metres);
+}
 
 Colour heat_colour(float share) {
   constexpr std::array<Colour, 5> kStops = {

@@ -5,6 +5,7 @@
 #include "gambol/core/text.h"
 #include "gambol/correct/correction_set.h"
 #include "gambol/correct/detail/smooth_normals.h"
+#include "gambol/correct/vertex_match.h"
 #include "gambol/io/mesh_sequence.h"
 #include "gambol/io/still.h"
 #include "gambol/io/vertex_cache.h"
@@ -70,13 +71,15 @@ MeshShot open_sequence(const fs::path& pattern, const MeshShotOptions& options, 
   shot.source = shot.character->source;
   const auto first = std::make_shared<const Mesh>(joined_surface(posed_meshes(*shot.character, nullptr, 0)));
   shot.positions = [first, files = shot.files, loading = options.load](std::size_t frame) {
-    Mesh mesh = joined_surface(posed_meshes(load(files[frame], loading), nullptr, 0));
-    if (mesh.positions.size() != first->positions.size())
-      throw Error(
-          {files[frame]},
-          fmt::format("it has {} vertices, and the first file {}", mesh.positions.size(), first->positions.size()),
-          "export every frame from the same mesh");
-    return std::move(mesh.positions);
+    const Mesh mesh = joined_surface(posed_meshes(load(files[frame], loading), nullptr, 0));
+    try {
+      return match_vertices(*first, first->positions, mesh).gather(mesh.positions, first->positions);
+    } catch (const Error&) {
+      throw Error({files[frame]},
+                  fmt::format("its {} vertices cannot be matched to the first file's {}", mesh.positions.size(),
+                              first->positions.size()),
+                  "export every frame from the same mesh, and keep the vertex order");
+    }
   };
   return shot;
 }

@@ -86,7 +86,6 @@ Symmetry find_symmetry(const WeldedMesh& mesh, std::span<const Vec3> rest, const
   for (const SculptPatch& patch : correction.patches) moved.insert(moved.end(), patch.moved.begin(), patch.moved.end());
   const detail::PointTree tree(rest);
   const auto bounds = detail::bounds_of(rest);
-  auto fewest = std::ssize(moved);
   for (const int axis : {0, 2, 1}) {
     if (only_axis.value_or(axis) != axis || bounds.diagonal()[axis] <= detail::rounding_of(rest)) continue;
     // A prop in one hand moves the middle of the bounds, so the origin's plane is tried too.
@@ -95,10 +94,8 @@ Symmetry find_symmetry(const WeldedMesh& mesh, std::span<const Vec3> rest, const
     const auto misses =
         std::ranges::count_if(moved, [&](std::uint32_t vertex) { return !better.is_near_twin(vertex); });
     if (misses <= std::ssize(moved) / 20 && better.misfit() < 0.02f * bounds.diagonal().norm()) return better;
-    fewest = std::min(fewest, misses);
   }
-  throw Error(fmt::format("the rest shape is not symmetric: {} of the {} vertices that \"{}\" moves have no twin",
-                          fewest, moved.size(), correction.name),
+  throw Error(fmt::format("the rest shape is not symmetric where \"{}\" moves it", correction.name),
               "sculpt the other side too, or make the set from a symmetric rest pose");
 }
 

@@ -68,8 +68,9 @@ class Groundwork {
     return detail::acting_weights(set_, drivers_);
   }
 
-  /// The frame that the set turns into `shape`, if that is clearly more like the references than `shape` itself is.
-  [[nodiscard]] std::optional<Shape> uncorrected(const Shape& shape) {
+  /// The frame that the set turns into `shape`. Unless it is `certain` that there is one, it must be clearly more like
+  /// the references than `shape` itself is.
+  [[nodiscard]] std::optional<Shape> uncorrected(const Shape& shape, bool certain) {
     constexpr int kMostRounds = 80;
     const float change = longest_gap(corrected(shape), shape), rounding = detail::rounding_of(shape);
     if (change <= rounding) return std::nullopt;
@@ -86,17 +87,23 @@ class Groundwork {
       for (std::size_t vertex = 0; vertex < guess.size(); ++vertex)
         guess[vertex] += 0.6f * (shape[vertex] - found[vertex]);
     }
-    if (miss <= 20 * tolerance && strangeness(guess) < 0.6f * strangeness(shape)) return guess;
+    if (miss <= 20 * tolerance && (certain || is_more_familiar(guess, shape))) return guess;
+    if (certain)
+      throw Error("the posed mesh is a corrected frame, and its corrections cannot be undone",
+                  "give the uncorrected frame as the posed mesh");
     return std::nullopt;
   }
 
  private:
-  float strangeness(const Shape& shape) {
-    drivers_.weigh(shape, frame_);
-    float sum = 0;
-    for (const detail::Driver& driver : drivers_.all)
-      if (driver.fitted > 0) sum += driver.fitted * driver.function.distance_from_references(driver.look);
-    return sum;
+  bool is_more_familiar(const Shape& guess, const Shape& shape) {
+    drivers_.weigh(guess, frame_);
+    float of_guess = 0, of_shape = 0;
+    for (detail::Driver& driver : drivers_.all) {
+      if (driver.fitted <= 0) continue;
+      of_guess += driver.fitted * driver.function.novelty_of(driver.look);
+      of_shape += driver.fitted * driver.function.novelty_of(driver.likeness.look_of(shape));
+    }
+    return of_guess < 0.35f * of_shape;
   }
 
   const CorrectionSet& set_;
@@ -143,14 +150,21 @@ Correction make_correction(const CorrectionSet& set, Shape posed, Shape sculpt, 
       for (Vec3& position : *shape) position /= size;
   }
   const auto mesh = detail::WeldedMesh::of(set, posed);
-  Groundwork ground(set, mesh, options.time.value_or(detail::time_within(options.span)));
+  const double time = options.time.value_or(detail::time_within(options.span));
+  const bool was_corrected = !options.corrected_by.empty() && options.base != SculptBase::Uncorrected;
+  if (was_corrected) {
+    CorrectionSet then = set;  // More may have been added since.
+    for (Correction& each : then.corrections) each.muted = std::ranges::count(options.corrected_by, each.name) == 0;
+    posed = Groundwork(then, mesh, time).uncorrected(posed, true).value_or(posed);
+  }
+  Groundwork ground(set, mesh, time);
   Correction correction{.posed = posed, .scale = options.scale, .span = options.span};
   Shape base = posed;
   if (options.base != SculptBase::Uncorrected) {
     Shape corrected = ground.corrected(posed);
     // A sculpt that keeps some of the corrected frame settles it: `posed` is the frame before correction.
-    const bool keeps_corrected = starts_from(corrected, posed, sculpt);
-    if (auto before = keeps_corrected ? std::nullopt : ground.uncorrected(posed)) {
+    const bool keeps_corrected = was_corrected || starts_from(corrected, posed, sculpt);
+    if (auto before = keeps_corrected ? std::nullopt : ground.uncorrected(posed, false)) {
       correction.posed = std::move(*before);
       correction.made_on = ground.weights_on(correction.posed);
     } else if (keeps_corrected || options.base == SculptBase::Corrected) {

@@ -21,6 +21,8 @@ struct SculptOptions {
   std::vector<std::uint32_t> region;
   bool only_region = false;  ///< Discard what was moved outside `region`.
   SculptBase base = SculptBase::Detect;
+  /// If `posed` is known to be a corrected frame: the corrections that made it. Otherwise that is detected.
+  std::vector<std::string> corrected_by;
   bool replace = false;  ///< A correction of the same name is removed first, and is no error.
   float scale = 1;
   TimeSpan span;

@@ -9,6 +9,8 @@ constexpr double kBluntness = 0.8;
 constexpr float kFamiliar = 0.5f, kStrange = 0.9f;
 /// How much more a look may stray once it has passed its own reference.
 constexpr float kLeniency = 3;
+/// A look that goes this share of the way from rest, away from its own reference, has no weight.
+constexpr float kOpposite = 0.2f;
 /// How far a weight may go below 0 or above 1.
 constexpr float kOvershoot = 0.3f;
 /// A look is between references if it is nearer to a line between two than this share of its distance from rest.
@@ -100,12 +102,14 @@ float WeightFunction::operator()(const Look& look) {
   const auto own_share = static_cast<float>(place_.empty() ? 0 : place_[0] / places_[1][0]);
   const double familiar = known * (1 + kLeniency * smoothstep(2 * own_share - 1.2f));
   const auto strangeness = static_cast<float>(std::sqrt(novel / (novel + familiar)));
-  const float weight = bounded(static_cast<float>(sum)) * smoothstep((kStrange - strangeness) / (kStrange - kFamiliar));
+  const float recognised = smoothstep((kStrange - strangeness) / (kStrange - kFamiliar));
+  // On the far side of rest the function dips below 0, but a fold the other way must not get the fix inside out.
+  const float weight = bounded(static_cast<float>(sum)) * recognised * smoothstep(1 + own_share / kOpposite);
   if (!(std::abs(weight) > kDeadZone)) return 0;
   return std::abs(weight) < 2 * kDeadZone ? 2 * (weight - std::copysign(kDeadZone, weight)) : weight;
 }
 
-float WeightFunction::distance_from_references(const Look& look) const {
+bool WeightFunction::is_between_references(const Look& look) const {
   float least = look.norm();
   for (std::size_t a = 0; a < looks_.size(); ++a)
     for (std::size_t b = 0; b < a; ++b) {
@@ -113,11 +117,12 @@ float WeightFunction::distance_from_references(const Look& look) const {
       const float along = std::clamp(way.dot(look - looks_[b]) / std::max(way.squaredNorm(), 1e-20f), 0.0f, 1.0f);
       least = std::min(least, (looks_[b] + along * way - look).norm());
     }
-  return least;
+  return least < kBetween * look.norm();
 }
 
-bool WeightFunction::is_between_references(const Look& look) const {
-  return distance_from_references(look) < kBetween * look.norm();
+float WeightFunction::novelty_of(Look look) const {
+  for (const Look& axis : axes_) look -= axis.dot(look) * axis;
+  return look.norm();
 }
 
 }  // namespace gambol::detail

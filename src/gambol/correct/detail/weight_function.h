@@ -22,8 +22,8 @@ class WeightFunction {
 
   /// Whether `look` lies between the references, as a half-bent elbow does between a straight and a bent one.
   [[nodiscard]] bool is_between_references(const Look& look) const;
-  /// The distance from `look` to the nearest line between two references.
-  [[nodiscard]] float distance_from_references(const Look& look) const;
+  /// The length of what the references do not span.
+  [[nodiscard]] float novelty_of(Look look) const;
 
  private:
   void fit();
