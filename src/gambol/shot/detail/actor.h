@@ -14,7 +14,7 @@ struct Actor {
   const Obstacles* obstacles = nullptr;
   Attempt attempt;
   RootPath given;         ///< Its hips in the shot, if its motion is given.
-  std::vector<int> held;  ///< Frames on which a relation holds.
+  bool may_wait = false;  ///< Whether all its times may be put off, to let others by.
 
   [[nodiscard]] int frames() const {
     return static_cast<int>(tables != nullptr ? attempt.fit.deformation.path.size() : given.size());

@@ -1,13 +1,20 @@
 #include "gambol/shot/detail/avoid.h"
 
 #include "gambol/edit/detail/signal.h"
+#include "gambol/shot/detail/chance.h"
+#include "gambol/shot/detail/stagger.h"
 #include "gambol/shot/ground.h"
 #include "gambol/tasks/detail/parallel.h"
 
 namespace gambol::detail {
+
 namespace {
 
-constexpr float kRetimedShare = 0.6f;  // Of a move along the path. The rest changes the stride.
+constexpr float kRetimedShare = 0.6f;                   // Of a move along the path. The rest changes the stride.
+constexpr float kFirstMargin = 0.03f, kMargin = 0.01f;  // Metres.
+constexpr float kRounding = 0.002f;                     // A take rounds places by less.
+constexpr int kRepairs = 3;
+constexpr double kRepairWait = 2;  // Seconds.
 constexpr float kGravity = 9.81f;
 
 /// The floor on each frame: the heights of the agent's places, and between them whatever the ground leads to.
@@ -31,6 +38,7 @@ Trail trail_of(const Actor& actor) {
   for (int frame = 0; frame < count; ++frame) trail.points[frame] = actor.place(frame);
   if (actor.tables == nullptr || !actor.agent.gives_way) return trail;
 
+  trail.seed = Chance(actor.options.seed).of(actor.agent.name).of(actor.agent.seed).bits();
   const Attempt& attempt = actor.attempt;
   for (const PlaceAnchor& anchor : attempt.fit.anchors.places)
     if (!anchor.line) trail.pinned.push_back(anchor.frame);
@@ -111,6 +119,49 @@ void displace(Actor& actor, const Displacement& displacement, float retimed) {
   if (retimed > 0) forget_poses(actor);
 }
 
+/// Searches again for an actor that first stands for `wait` seconds. If that fails, it keeps the motion that it had.
+void put_off(Actor& actor, double wait, const Monitor& monitor) {
+  Agent agent = actor.agent;
+  bool stands_already = false;
+  for (Constraint& constraint : agent.constraints) {
+    if (auto* time = time_slot(constraint); time != nullptr && time->value_or(0) > 0) **time += wait;
+    auto* label = std::get_if<LabelRule>(&constraint.rule);
+    if (label == nullptr || !label->to) continue;
+    *label->to += wait;
+    if (label->from.value_or(0) > 0) *label->from += wait;
+    stands_already = stands_already || label->from.value_or(0) == 0;
+  }
+  auto first = std::ranges::find_if(agent.constraints, [](const Constraint& own) { return place_in(own) != nullptr; });
+  if (first == agent.constraints.end()) return;
+  if (!stands_already) {
+    if (const auto* curve = std::get_if<CurveRule>(&first->rule))
+      first = agent.constraints.insert(first, {PositionRule{curve->points[0]}});
+    agent.constraints.insert(first + 1, {LabelRule{"idle", 0, wait}});
+  }
+  Attempt attempt = actor.search(agent, monitor);
+  if (attempt.fit.refusal) return;
+  actor.agent = std::move(agent);
+  actor.attempt = std::move(attempt);
+  forget_poses(actor);
+}
+
+/// What swerving could not part is mostly one who has arrived in the way of another, or one who has yet to leave.
+/// So the one that is further on its way sets out later.
+std::vector<double> waits_to_free(std::span<const Actor> actors, std::span<const Brush> brushes) {
+  std::vector<double> waits(actors.size());
+  for (const Brush& brush : brushes) {
+    if (brush.b < 0) continue;
+    const auto gone = [&](int actor) {
+      const Actor& own = actors[actor];
+      const float behind = (own.place(brush.frame) - own.place(0)).norm();
+      return behind / (behind + (own.place(own.frames()) - own.place(brush.frame)).norm() + 1e-3f);
+    };
+    const int leader = gone(brush.a) > gone(brush.b) ? brush.a : brush.b;
+    if (actors[leader].may_wait) waits[leader] = kRepairWait;
+  }
+  return waits;
+}
+
 }  // namespace
 
 void forget_poses(Actor& actor) {
@@ -126,22 +177,40 @@ void recall_poses(Actor& actor) {
 }
 
 std::vector<Brush> keep_apart(std::span<Actor> actors, Spacing spacing, const Monitor& monitor) {
-  struct Pass {
-    float margin, effort, retimed;
-  };
   std::vector<Trail> trails(actors.size());
   for_each_in_parallel(actors.size(), [&](std::size_t actor) { trails[actor] = trail_of(actors[actor]); });
-  // Retiming shifts the sway of the hips, so a second pass mends the centimetres that this leaves.
-  for (const Pass& pass : {Pass{0.04f, 1, kRetimedShare}, Pass{0.01f, 0.5f, 0}}) {
-    spacing.margin = pass.margin;
-    const std::vector<Displacement> displacements = separate(trails, spacing, pass.effort, monitor);
-    for_each_in_parallel(actors.size(), [&](std::size_t actor) {
-      if (displacements[actor].moves.empty()) return;
-      displace(actors[actor], displacements[actor], pass.retimed);
+  const auto wait = [&](const std::vector<double>& seconds) {
+    for_each_in_parallel(actors.size(), monitor, "staggering", [&](std::size_t actor) {
+      if (seconds[actor] == 0) return;
+      put_off(actors[actor], seconds[actor], monitor);
       trails[actor] = trail_of(actors[actor]);
     });
+  };
+  const auto move = [&](float margin, bool gently) {
+    spacing.margin = margin;
+    const std::vector<Displacement> displacements = separate(trails, spacing, gently, monitor);
+    for_each_in_parallel(actors.size(), [&](std::size_t actor) {
+      if (displacements[actor].moves.empty()) return;
+      displace(actors[actor], displacements[actor], gently ? 0 : kRetimedShare);
+      trails[actor] = trail_of(actors[actor]);
+    });
+  };
+  if (spacing.radius > 0) {
+    std::vector<bool> may_wait(actors.size());
+    for (std::size_t actor = 0; actor < actors.size(); ++actor) may_wait[actor] = actors[actor].may_wait;
+    wait(stagger(trails, may_wait, spacing, monitor));
   }
-  spacing.margin = 0.002f;  // A take rounds places by less.
+  for (int round = 0; round <= kRepairs; ++round) {
+    if (round > 0) {
+      const std::vector<double> waits = waits_to_free(actors, find_brushes(trails, spacing));
+      if (std::ranges::max(waits) == 0) break;
+      wait(waits);
+    }
+    // Retiming shifts the sway of the hips, so a gentle pass mends the centimetres that this leaves.
+    move(round == 0 ? kFirstMargin : kMargin, false);
+    move(kMargin, true);
+  }
+  spacing.margin = kRounding;
   return find_brushes(trails, spacing);
 }
 

@@ -155,11 +155,12 @@ std::variant<Agent, Refusal> with_detours(Agent agent, const Obstacles& obstacle
     Constraint& constraint = agent.constraints[index];
     if (place_in(constraint) == nullptr) continue;
     auto* curve = std::get_if<CurveRule>(&constraint.rule);
-    const std::vector<Vec3> places = curve != nullptr ? curve->points : std::vector{*place_in(constraint)};
+    std::vector<Vec3> places = curve != nullptr ? curve->points : std::exchange(constraint.via, {});
+    if (curve == nullptr) places.push_back(*place_in(constraint));
     std::vector<Vec3> points;
     for (std::size_t point = 0; point < places.size(); ++point) {
       const Vec3& place = places[point];
-      const bool exact = point == 0 || point + 1 == places.size();
+      const bool opens_curve = curve != nullptr && point == 0, exact = opens_curve || point + 1 == places.size();
       if (!exact && room(place) < obstacles.clearance() + kRoom) continue;
       if (room(place) < obstacles.clearance())
         return Refusal{
@@ -171,11 +172,14 @@ std::variant<Agent, Refusal> with_detours(Agent agent, const Obstacles& obstacle
         return Refusal{index, "obstacles leave no way there",
                        fmt::format(R"(open a gap of {:g} m, or lower the shot's "clearance")",
                                    2 * obstacles.clearance() + kFinestCell)};
-      std::ranges::move(*way, std::back_inserter(point == 0 ? constraint.via : points));
+      std::ranges::move(*way, std::back_inserter(opens_curve ? constraint.via : points));
       points.push_back(place);
       before = place;
     }
-    if (curve != nullptr) curve->points = std::move(points);
+    if (curve != nullptr)
+      curve->points = std::move(points);
+    else
+      constraint.via.assign(points.begin(), points.end() - 1);
   }
   return agent;
 }

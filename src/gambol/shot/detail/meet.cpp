@@ -92,7 +92,7 @@ class Rendezvous {
       const Spot &a = meetings_.spots[tie.a], &b = meetings_.spots[tie.b];
       if (tie.kind != Tie::Kind::Facing) met.push_back({a.actor, b.actor, a.frame});
     }
-    for (const Spot& spot : meetings_.spots) actors_[spot.actor].held.push_back(spot.frame);
+
     return met;
   }
 

@@ -124,6 +124,11 @@ class Producer {
     actor.attempt = actor.search(actor.agent, monitor_);
     for (int tries = 1; of_crowd && tries < kCrowdTries && actor.attempt.fit.refusal; ++tries) {
       ++actor.agent.seed;
+      // A library may have no way to stop from this pace.
+      for (Constraint& constraint : actor.agent.constraints)
+        if (const auto* stop = std::get_if<LabelRule>(&constraint.rule);
+            stop != nullptr && stop->at && tries == kCrowdTries - 1)
+          constraint.rule = PositionRule{*stop->at};
       actor.attempt = actor.search(actor.agent, monitor_);
     }
     actor.require_success(monitor_);
@@ -135,7 +140,10 @@ class Producer {
       actors[index] = member.agent.locked.empty() ? actor_for(member.agent) : given_actor(group.members[index]);
     }
     if (!group.links.empty()) return solve_related(actors, group.links, quiet_);
-    if (actors[0].tables != nullptr) search_alone(actors[0], !members_[group.members[0]].listed);
+    if (actors[0].tables == nullptr) return {};
+    const Member& member = members_[group.members[0]];
+    actors[0].may_wait = member.may_wait && member.agent.gives_way;
+    search_alone(actors[0], !member.listed);
     return {};
   }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "gambol/shot/detail/actor.h"
 #include "gambol/shot/detail/cues.h"
 #include "gambol/shot/detail/obstacles.h"
 
@@ -76,6 +77,7 @@ class Recruiter {
         share(member, point, shades_[index], roster.shared);
         continue;
       }
+      member.may_wait = walks && !crowd_.time && crowd_.labels.empty();
       if (ground == nullptr) member.placement.position.y() = point.at.y();
       const float usual_speed = repertoire_.usual_speed * scale(crowd_.library, *member.agent.character) *
                                 *member.agent.size * *member.agent.tempo;
@@ -119,8 +121,9 @@ class Recruiter {
 
   /// Makes the take last until `end`, leaving time to come to rest after `busy`.
   static void stand_until(std::vector<Constraint>& constraints, double busy, double end) {
-    if (busy < end)
-      constraints.push_back({LabelRule{"idle", busy > 0 ? busy + 2.5 : 0, std::max(end, busy + (busy > 0 ? 2.7 : 0))}});
+    if (busy < end - 1e-3)
+      constraints.push_back({LabelRule{"idle", busy > 0 ? std::max(busy + 2.5, end - 0.2) : 0,
+                                       std::max(end, busy + (busy > 0 ? 2.7 : 0))}});
   }
 
   [[nodiscard]] std::vector<Constraint> standing(const Vec3& at, float heading, std::span<const double> lateness,
@@ -184,12 +187,13 @@ class Recruiter {
       busy = std::max(busy, rule.time ? *rule.time : *rule.to);
     }
     stand_until(after, busy, crowd_.duration.value_or(0));
-    // One who is to stand afterwards must not dawdle until then. Stopping takes about a second.
-    const std::optional<double> time = crowd_.time               ? arrival
-                                       : !after.empty() && !pace ? std::optional(arrival + 1)
-                                                                 : std::nullopt;
-    constraints.push_back(way.size() > 2 ? Constraint{CurveRule{way, time}}
-                                         : Constraint{PositionRule{way.back(), time}});
+    // With no time to keep, it stops at its end, and is not left frozen in mid-stride while the others walk on.
+    Constraint& end =
+        constraints.emplace_back(Constraint{.via = {way.begin() + 1, way.end() - (way.size() > 1 ? 1 : 0)}});
+    if (crowd_.time || repertoire_.labels[kIdle].empty())
+      end.rule = PositionRule{way.back(), crowd_.time ? std::optional(arrival) : std::nullopt};
+    else
+      end.rule = LabelRule{.label = "idle", .at = way.back()};
     constraints.insert(constraints.end(), after.begin(), after.end());
     return constraints;
   }
@@ -236,7 +240,14 @@ class Recruiter {
 void overrule(Member& member, const Agent& listed) {
   Agent& agent = member.agent;
   member.listed = true;
-  if (!listed.constraints.empty()) agent.constraints = listed.constraints;
+  if (!listed.constraints.empty()) {
+    agent.constraints = listed.constraints;
+    member.may_wait = std::ranges::all_of(agent.constraints, [](Constraint& constraint) {
+      const auto* label = std::get_if<LabelRule>(&constraint.rule);
+      const auto* time = time_slot(constraint);
+      return (time == nullptr || time->value_or(0) == 0) && (label == nullptr || !label->to);
+    });
+  }
   if (listed.library) agent.library = listed.library;
   if (listed.character) agent.character = listed.character;
   if (listed.size) agent.size = listed.size;

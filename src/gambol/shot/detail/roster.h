@@ -15,6 +15,7 @@ struct Member {
   Placement placement;  ///< Of a shared motion. Otherwise only its height counts, for a crowd with no ground.
   float start = 0;      ///< Seconds into a shared motion.
   float duration = INFINITY;
+  bool may_wait = false;  ///< Whether nothing that the user wrote ties it to a time.
 };
 
 /// Everyone in a shot.
