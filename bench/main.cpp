@@ -2,6 +2,7 @@
 #include <tbb/global_control.h>
 
 #include "bench/corpus.h"
+#include "bench/threads.h"
 
 namespace gambol::bench {
 namespace {
@@ -9,6 +10,9 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path corpus_folder;
+std::optional<tbb::global_control> thread_limit;
+
+void limit_threads(int threads) { thread_limit.emplace(tbb::global_control::max_allowed_parallelism, threads); }
 
 fs::path find_corpus(const fs::path& program) {
   if (const char* given = std::getenv("GAMBOL_CORPUS")) return fs::is_directory(given) ? given : "";
@@ -21,16 +25,19 @@ fs::path find_corpus(const fs::path& program) {
 
 const fs::path& corpus() { return corpus_folder; }
 
+ThreadLimit::ThreadLimit(int threads) { limit_threads(threads); }
+ThreadLimit::~ThreadLimit() { limit_threads(1); }
+
 }  // namespace gambol::bench
 
 int main(int count, char** words) {
-  // Every case and its baseline run on one thread.
-  const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+  gambol::bench::limit_threads(1);
   gambol::bench::corpus_folder = gambol::bench::find_corpus(words[0]);
   benchmark::Initialize(&count, words);
   if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
   benchmark::AddCustomContext("data", gambol::bench::corpus().empty() ? "generated" : "real");
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
+  gambol::bench::thread_limit.reset();
   return 0;
 }

@@ -1,5 +1,6 @@
 """Writes shots and reads takes back with numpy and scipy alone."""
 
+import copy
 import json
 import struct
 
@@ -33,9 +34,20 @@ class Take:
         data = path.read_bytes()
         (length,) = struct.unpack_from("<I", data, 12)
         self.document, self._blob = json.loads(data[20 : 20 + length]), data[28 + length :]
+        nodes = self.document["nodes"]
+        self._names = [node["name"] for node in nodes]
+        self._parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", [])}
+        self._choose(agent)
+
+    def of(self, agent):
+        """Another agent of the same file."""
+        other = copy.copy(self)
+        other._choose(agent)
+        return other
+
+    def _choose(self, agent):
         self._prefix = f"{agent}:" if agent else ""
         nodes, clip = self.document["nodes"], self.document["animations"][0]
-        self._parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", [])}
         self._keys = {}
         for channel in clip["channels"]:
             sampler, target = clip["samplers"][channel["sampler"]], channel["target"]
@@ -51,7 +63,7 @@ class Take:
 
     def __getitem__(self, joint):
         nodes = self.document["nodes"]
-        index = [node["name"] for node in nodes].index(self._prefix + joint)
+        index = self._names.index(self._prefix + joint)
         points = np.zeros((len(self.times), 3))
         while index is not None:
             turn = self._keys.get((index, "rotation"), nodes[index].get("rotation", [0, 0, 0, 1]))
