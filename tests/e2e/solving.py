@@ -68,7 +68,10 @@ class Take:
         while index is not None:
             turn = self._keys.get((index, "rotation"), nodes[index].get("rotation", [0, 0, 0, 1]))
             move = self._keys.get((index, "translation"), nodes[index].get("translation", [0, 0, 0]))
-            points, index = Rotation.from_quat(turn).apply(points) + move, self._parents.get(index)
+            points, index = (
+                Rotation.from_quat(turn).apply(points * nodes[index].get("scale", 1)) + move,
+                self._parents.get(index),
+            )
         return points
 
     def frame(self, time):

@@ -73,7 +73,7 @@ def test_two_walk_side_by_side_over_a_span(gambol, tmp_path):
     ]
     ann, bob = solve(gambol, tmp_path, agents, [relation("offset", offset=[0, 0, -0.8], **{"from": 5, "to": 11})])
     misses = [np.linalg.norm(hips(bob, frame) - hips(ann, frame) - [0, -0.8]) for frame in range(150, 331)]
-    assert max(misses[::45]) < 0.005 and max(misses) < 0.15
+    assert max(misses[::15]) < 0.005 and max(misses) < 0.15
 
 
 def test_one_who_stands_stays_and_is_faced_from_its_front(gambol, tmp_path):

@@ -78,7 +78,7 @@ def test_faulty_constraints(gambol, tmp_path, constraints, saying):
         ({"gambol": 2}, ["version"]),
         ({"agents": []}, ["no agents"]),
         ({"agents": [{"name": "a", "constraints": []}] * 2}, ["agents[1]", "its own name"]),
-        ({"ground": "hill.obj"}, ["hill.obj", "cannot be opened"]),
+        ({"ground": "hill.obj"}, ["ground", "no file", "hill.obj"]),
     ],
 )
 def test_faulty_shots(gambol, tmp_path, more, saying):

@@ -7,10 +7,10 @@
 namespace gambol::detail {
 namespace {
 
-constexpr double kFixed = 1e8;
+constexpr double kFixed = 1e9;
 constexpr double kTied = 1e5;
 constexpr double kStaying = 1e2;
-constexpr double kTravelHeading = 0.05;  // Per square radian off the way that an agent is going.
+constexpr double kTravelHeading = 0.5;  // Per square radian off the way that an agent is going.
 constexpr double kAnyHeading = 0.005;
 constexpr float kShortWay = 0.9f;  // Metres. Less than this is hard to walk, and is left to whoever walks anyway.
 
@@ -43,6 +43,9 @@ class Agreement {
       LeastSquares problem(3 * spots_.size());
       // Until the offsets hold, the bearings between spots mean nothing.
       cost = linearise(problem, round > 0);
+      // A pull on an offset swings its agent round, which the equations don't foresee. Damping stands in for that.
+      for (int spot = 0; spot < std::ssize(spots_); ++spot)
+        problem.add({{3 * spot + 2, 1}}, 0, 0.3 * std::pow(1.15, round));
       const std::vector<double> change = problem.solve();
       double turn = 0, largest = 0;
       for (std::size_t index = 0; index < change.size(); ++index) {

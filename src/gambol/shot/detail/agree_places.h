@@ -9,9 +9,10 @@ namespace gambol::detail {
 struct Spot {
   int actor = 0;
   int frame = 0;
-  int link = 0;              ///< One that holds there.
-  bool turned = false;       ///< Whether its heading matters.
-  Root root;                 ///< As agreed, in the shot.
+  int link = 0;         ///< One that holds there.
+  bool pinned = false;  ///< Whether the search knows of it. Those between the pins of a span only steer the deformer.
+  bool turned = false;  ///< Whether its heading matters.
+  Root root;            ///< As agreed, in the shot.
   bool own_place = false;    ///< The actor's own constraints or its lock fix its place there,
   bool own_heading = false;  ///< or its heading.
   bool stays = false;        ///< It stands there anyway, and is not sent anywhere.

@@ -9,7 +9,8 @@
 namespace gambol::detail {
 namespace {
 
-constexpr double kSpanStep = 1.5;  // Seconds between the frames on which a relation over a span is exact.
+constexpr double kSpanStep = 0.5;  // Seconds between the frames on which a relation over a span is exact.
+constexpr int kStepsAPin = 3;
 
 /// A relation that an actor's motion can't meet.
 struct Unmet : Error {
@@ -177,15 +178,16 @@ class Rendezvous {
       const Moment* when = moment_in(link.relation);
       if (when == nullptr) continue;
       const double from = when->time.value_or(event_times_[number]), length = when->until.value_or(from) - from;
-      const int steps = static_cast<int>(std::ceil(length / kSpanStep));
+      const int steps = static_cast<int>(std::ceil(length / (kStepsAPin * kSpanStep))) * kStepsAPin;
       for (int step = 0; step <= steps; ++step)
-        add_ties(number, actors_[link.a].frame_at(from + length * step / std::max(steps, 1)));
+        add_ties(number, actors_[link.a].frame_at(from + length * step / std::max(steps, 1)), step % kStepsAPin == 0);
     }
   }
 
-  void add_ties(int number, int frame) {
+  void add_ties(int number, int frame, bool pinned) {
     const Link& link = links_[number];
     const int a = meetings_.spot(link.a, frame, number), b = meetings_.spot(link.b, frame, number);
+    if (pinned) meetings_.spots[a].pinned = meetings_.spots[b].pinned = true;
     const auto add = [&](const Tie& tie) {
       meetings_.ties.push_back(tie);
       meetings_.tie_links.push_back(number);
@@ -220,7 +222,7 @@ class Rendezvous {
     Script script = scripts_[index];
     const Actor& actor = actors_[index];
     for (const Spot& spot : meetings_.spots) {
-      if (spot.actor != index) continue;
+      if (spot.actor != index || !spot.pinned) continue;
       const double time = spot.frame / actor.options.fps;
       if (is_sent(spot))
         script.add({PositionRule{from_ground(spot.root.position, script.height(time)), time}}, time, spot.link,

@@ -87,6 +87,9 @@ LoadOptions convention_of(const JsonValue& value, LoadOptions options) {
 }
 
 MeshParts mesh_parts_of(const JsonValue& value) {
+  const JsonValue file = value.is_text() ? value : value["file"];
+  if (std::error_code ignored; !std::filesystem::exists(path_of(file), ignored))
+    file.fail("there is no file " + path_of(file).string(), "give its path relative to the shot file");
   if (value.is_text()) return {path_of(value)};
   value.allow_keys({"file", "parts", "unit", "up"});
   const LoadOptions load = convention_of(value, {});
