@@ -1,7 +1,5 @@
 // The SIMD paths, on every instruction set, against the plain code in rig/ and against the scalar kernels.
 
-#include <atomic>
-#include <cstdlib>
 #include <limits>
 #include <random>
 #include <thread>
@@ -10,19 +8,7 @@
 #include "gambol/play/mesh_skinner.h"
 #include "gambol/rig/skinning.h"
 #include "play/figure.h"
-
-namespace {
-std::atomic<long> allocations;
-}
-
-// Out of line, or GCC takes the pairing with malloc and free for a mismatch.
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  ++allocations;
-  if (void* memory = std::malloc(size + 1)) return memory;
-  throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+#include "support/allocations.h"
 
 namespace gambol::test {
 namespace {
