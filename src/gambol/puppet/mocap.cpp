@@ -14,6 +14,7 @@ using Turn = Eigen::Rotation2Df;  // Clockwise on the page.
 
 constexpr float kStraightest = 0.997f;  // Of a leg's length. A knee snaps as it comes straight.
 constexpr float kKeptSplay = 0.3f;
+constexpr float kLongestStride = 0.6f;  // To either side, in legs.
 constexpr float kClosing = 0.5f;
 constexpr float kMostLimp = 0.05f;  // The difference between legs that knees make up for, in legs.
 constexpr float kHangingArm = radians(23);
@@ -24,18 +25,20 @@ float eased(float value, float limit) { return value / std::pow(1 + square(squar
 /// Puts a drawing's handles where acts say.
 class Mime {
  public:
-  Mime(const Rig& rig, const Physique& physique, float forward)
-      : points_(&rig.handles.points), body_(&physique), forward_(forward) {
+  Mime(const Rig& rig, const Physique& physique, const Acting& acting)
+      : points_(&rig.handles.points), body_(&physique), forward_(acting.forward) {
     const auto& [left, right] = physique.legs;
     pivot_ = (left.at[0] + right.at[0]) / 2;
     leg_ = std::min(left.length(), right.length());
     std::array<float, 2> reach{};
+    float widest = kPi;
     for (int side = 0; side < 2; ++side) {
       const DrawnLeg& leg = physique.legs[side];
       const float drawn = limb_angle(leg.at[2] - leg.at[0]), most = 0.45f * leg.supple;
       // From the side the feet close in under the body, or else one would always be ahead and it would sidle.
       const float closed = -std::asin(std::clamp(kClosing * (leg.at[0] - pivot_).x() / leg.length(), -0.25f, 0.25f));
-      const float angle = drawn + std::clamp((forward != 0 ? closed : kKeptSplay * drawn) - drawn, -most, most);
+      const float angle = drawn + std::clamp((forward_ != 0 ? closed : kKeptSplay * drawn) - drawn, -most, most);
+      widest = std::min(widest, 0.8f * leg.supple - std::abs(angle - drawn) / 2);
       splay_[side] = leg.length() * std::sin(angle);
       standing_[side] = leg.length() * std::cos(angle);
       reach[side] = leg.at[0].y() + standing_[side] + leg.depth(0);
@@ -48,12 +51,19 @@ class Mime {
     for (int side = 0; side < 2; ++side)
       ground_[side] = ground - std::max(reach[1 - side] - reach[side] - kMostLimp * leg_, 0.0f);
     drop_ = std::max(ground_[0] - reach[0], ground_[1] - reach[1]);
+    // Stout legs take shorter steps, and the figure travels that much less, so that its feet still don't slide.
+    float longest = 1e-3f;
+    for (const Act& act : acting.acts)
+      if (act.lift[0] + act.lift[1] < 0.1f)
+        longest = std::max({longest, std::abs(act.stride[0]), std::abs(act.stride[1])});
+    pace_ = leg_ * eased(longest, std::min(widest, kLongestStride)) / longest;
     most_roll_ = std::atan2(0.07f * leg_, std::abs(width) / 2);
     most_bend_ = std::clamp(radians(7) * (at(physique.neck) - at(physique.hips)).norm() / physique.girth, radians(3),
                             radians(40));
   }
 
-  [[nodiscard]] float leg() const { return leg_; }
+  /// Pixels along the page for each of the performer's leg lengths.
+  [[nodiscard]] float pace() const { return pace_; }
 
   /// Sets the handles that it drives, and leaves the others empty.
   [[nodiscard]] std::vector<std::optional<Vec2>> pose(const Act& act) const {
@@ -138,7 +148,7 @@ class Mime {
       sink = drop_ + crouch - airborne * leg_;
       for (int side = 0; side < 2; ++side) {
         const DrawnLeg& leg = legs[side];
-        const float stride = eased(act.stride[side], std::min(leg.supple, 1.3f));
+        const float stride = act.stride[side] * pace_ / leg_;
         const float lift = airborne * leg_ + eased((act.lift[side] - airborne) * leg_, give + std::abs(stride) * leg_);
         // A stick figure's legs part at its spine, so what joins them to it swings with them.
         const Vec2 girdle = leg.at[0] - at(body_->hips);
@@ -184,6 +194,7 @@ class Mime {
   float forward_;
   Vec2 pivot_;  ///< Between the hip joints.
   float leg_ = 1;
+  float pace_ = 1;
   std::array<float, 2> splay_{};     ///< How far right of its hip a foot stands.
   std::array<float, 2> standing_{};  ///< How far below it.
   std::array<float, 2> ground_{};
@@ -204,11 +215,12 @@ Layer mocap_layer(const Rig& rig, const Skeleton& skeleton, const Clip& clip, co
   validate(rig);
   const Physique physique(rig);
   const Acting acting = watch(skeleton, clip, options, way_faced(physique, options.facing));
-  const Mime mime(rig, physique, acting.forward);
+  const Mime mime(rig, physique, acting);
 
   // The figure's place takes the steady part of the travel, so that a walk on the spot keeps its sway.
   std::vector<Vec2> travel(acting.acts.size());
-  std::ranges::transform(acting.acts, travel.begin(), [&](const Act& act) { return Vec2(act.travel * mime.leg(), 0); });
+  std::ranges::transform(acting.acts, travel.begin(),
+                         [&](const Act& act) { return Vec2(act.travel * mime.pace(), 0); });
   std::vector<Vec2> place =
       gambol::detail::blurred(travel, static_cast<float>(0.6 * acting.fps), gambol::detail::Ends::Sloped);
   std::vector<std::vector<Vec2>> paths(rig.handles.points.size());

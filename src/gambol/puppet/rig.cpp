@@ -4,6 +4,7 @@
 
 #include <queue>
 
+#include "gambol/puppet/detail/depth_order.h"
 #include "gambol/puppet/detail/handle_label.h"
 #include "gambol/puppet/detail/mesher.h"
 #include "gambol/puppet/detail/touching.h"
@@ -21,7 +22,7 @@ constexpr float kApart = 1.5f;   // The least distance between handles.
 // As shares of the figure's size.
 constexpr float kSnapReach = 0.1f;
 constexpr float kFreePivotGap = 0.06f;
-constexpr int kMostFreePivots = 16;
+constexpr std::size_t kMostFreePivots = 16;
 
 /// Moves each handle that is not well inside to the nearest cell that is.
 void snap(Handles& handles, const Silhouette& shape, const std::vector<float>& room) {
@@ -48,12 +49,9 @@ void snap(Handles& handles, const Silhouette& shape, const std::vector<float>& r
       least = (centre - at).norm();
       nearest = centre;
     }
-    if (!nearest) {
-      const Vec2 pixel = shape.to_picture(at);
-      throw Error(fmt::format("{} at {:.0f}, {:.0f} is far outside the figure", handle_label(handles, index), pixel.x(),
-                              pixel.y()),
+    if (!nearest)
+      throw Error(handle_label(handles, index) + " is far outside the figure",
                   "give pixels of the upright picture, from its top left corner");
-    }
     at = *nearest;
   }
 }
@@ -94,54 +92,33 @@ Anchors place_anchors(const Handles& handles, const Silhouette& shape, const std
   return anchors;
 }
 
-/// Which transform's anchors are nearest to each vertex, along the mesh's edges.
-class Territories {
- public:
-  explicit Territories(const FlatMesh& mesh)
-      : distances(mesh.vertices.size(), std::numeric_limits<float>::max()),
-        owners(mesh.vertices.size()),
-        mesh_(&mesh),
-        neighbours_(mesh.vertices.size()) {
-    for (const auto& triangle : mesh.triangles)
-      for (int corner = 0; corner < 3; ++corner) {
-        neighbours_[triangle[corner]].push_back(triangle[(corner + 1) % 3]);
-        neighbours_[triangle[corner]].push_back(triangle[(corner + 2) % 3]);
-      }
-  }
-
-  void claim(const std::vector<int>& anchors, int owner) {
-    std::priority_queue<std::pair<float, int>> open;
-    for (const int vertex : anchors) open.emplace(0.0f, vertex);
+/// Vertices that are far from all `anchors` and from each other along the mesh's edges, farthest first.
+std::vector<int> remote_vertices(const FlatMesh& mesh, std::size_t anchors, float least_gap) {
+  std::vector<std::vector<int>> neighbours(mesh.vertices.size());
+  for (const auto& triangle : mesh.triangles)
+    for (const int vertex : triangle)
+      neighbours[vertex].insert(neighbours[vertex].end(), triangle.begin(), triangle.end());
+  std::vector<float> distances(mesh.vertices.size(), std::numeric_limits<float>::max());
+  std::priority_queue<std::pair<float, int>> open;
+  for (std::size_t vertex = 0; vertex < anchors; ++vertex) open.emplace(0.0f, vertex);
+  std::vector<int> remote;
+  while (remote.size() < kMostFreePivots) {
     while (!open.empty()) {
       const auto [nearness, vertex] = open.top();
       open.pop();
       if (-nearness >= distances[vertex]) continue;
       distances[vertex] = -nearness;
-      owners[vertex] = owner;
-      for (const int next : neighbours_[vertex])
-        open.emplace(nearness - (mesh_->vertices[next] - mesh_->vertices[vertex]).norm(), next);
+      for (const int next : neighbours[vertex])
+        if (const float further = (mesh.vertices[next] - mesh.vertices[vertex]).norm() - nearness;
+            further < distances[next])
+          open.emplace(-further, next);
     }
+    const auto farthest = std::ranges::max_element(distances);
+    if (*farthest < least_gap) break;
+    remote.push_back(static_cast<int>(farthest - distances.begin()));
+    open.emplace(0.0f, remote.back());
   }
-
-  std::vector<float> distances;
-  std::vector<int> owners;
-
- private:
-  const FlatMesh* mesh_;
-  std::vector<std::vector<int>> neighbours_;
-};
-
-/// Parts of one depth are kept whole, so that two that cross never show through each other.
-void order_by_depth(FlatMesh& mesh, const Handles& handles, const std::vector<int>& owners) {
-  std::vector<std::pair<float, int>> layers;
-  layers.reserve(handles.points.size() + handles.bones.size());
-  for (int handle = 0; handle < std::ssize(handles.points); ++handle)
-    layers.emplace_back(handles.points[handle].depth, handle);
-  for (const auto [from, to] : handles.bones)
-    layers.emplace_back(std::midpoint(layers[from].first, layers[to].first), std::max(from, to));
-  std::ranges::sort(mesh.triangles, {}, [&](const auto& triangle) {
-    return std::pair(layers[owners[std::ranges::min(triangle)]], triangle);
-  });
+  return remote;
 }
 
 /// The heaviest few, each less the heaviest of those left out, so that a weight fades before it is dropped.
@@ -194,17 +171,10 @@ Rig build_rig(const Picture& figure, Handles handles, const RigOptions& options,
   }
   for (const auto [from, to] : rig.handles.bones) rig.pivots.emplace_back((vertices[from] + vertices[to]) / 2);
 
-  Territories territories(rig.mesh);
-  for (int transform = 0; transform < std::ssize(rig.pivots); ++transform)
-    territories.claim(anchors.of_transform[transform], transform);
-  order_by_depth(rig.mesh, rig.handles, territories.owners);
+  order_by_depth(rig.mesh, rig.handles, anchors.of_transform);
   // Transforms that nothing drives let the parts far from any handle keep their shape.
-  for (int added = 0; added < kMostFreePivots; ++added) {
-    const auto farthest = std::ranges::max_element(territories.distances);
-    if (*farthest < kFreePivotGap * shape.size / shape.scale) break;
-    const int vertex = static_cast<int>(farthest - territories.distances.begin());
+  for (const int vertex : remote_vertices(rig.mesh, anchors.seeds.size(), kFreePivotGap * shape.size / shape.scale)) {
     anchors.of_transform.push_back({vertex});
-    territories.claim({vertex}, static_cast<int>(rig.pivots.size()));
     rig.pivots.push_back(vertices[vertex]);
   }
 

@@ -141,7 +141,7 @@ class Rigger {
 
   int add_chain(std::string_view prefix, const std::array<const char*, 3>& names, const Jointing& limb, int parent,
                 float depth) {
-    parent = add(fmt::format("{}_{}", prefix, names[0]), limb.base, parent, depth / 2);
+    parent = add(fmt::format("{}_{}", prefix, names[0]), limb.base, parent, depth);
     parent = add(fmt::format("{}_{}", prefix, names[1]), limb.middle, parent, depth);
     return add(fmt::format("{}_{}", prefix, names[2]), limb.end, parent, depth);
   }
@@ -189,8 +189,8 @@ class Rigger {
       if (fork < path.size() && 10 * fork > 6 * limb.path.size() && tree.radius(path[fork]) < 4 * limb.radius + 2)
         path = path.first(fork + 1);
     }
-    const auto [knee, off] = bend(path, 0.38f, 0.62f);
-    joints.middle = tree.at(path[off > 0.1f * tree.length(path) ? knee : path.size() / 2]);
+    const auto [knee, off] = bend(path, 0.3f, 0.66f);
+    joints.middle = tree.at(path[off > 0.08f * tree.length(path) ? knee : path.size() / 2]);
     joints.end = tree.at(path.back());
     account_for(limb.base());
     account_for(limb.tip());

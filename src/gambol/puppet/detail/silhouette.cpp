@@ -169,16 +169,17 @@ void thicken(Silhouette& shape, float margin) {
   }
 }
 
-Spread spread(const Silhouette& shape, const std::vector<int>& sources, const std::vector<float>& toll) {
+Spread spread(const Silhouette& shape, const std::vector<int>& sources, const std::vector<float>& toll,
+              const std::vector<float>& lead) {
   Spread found{std::vector(shape.cells(), std::numeric_limits<float>::infinity()), std::vector(shape.cells(), -1),
                std::vector(shape.cells(), -1)};
   using Entry = std::pair<float, int>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   for (int index = 0; index < std::ssize(sources); ++index) {
     if (!shape.solid[sources[index]]) continue;
-    found.cost[sources[index]] = 0;
+    found.cost[sources[index]] = lead.empty() ? 0 : -lead[sources[index]];
     found.source[sources[index]] = index;
-    open.emplace(0.0f, sources[index]);
+    open.emplace(found.cost[sources[index]], sources[index]);
   }
   const auto steps = shape.neighbours();
   while (!open.empty()) {

@@ -56,8 +56,8 @@ struct Spread {
   std::vector<int> previous;  ///< -1 at a source.
   std::vector<int> source;    ///< In `sources`, or -1.
 };
-/// A step costs its length, times the cell's `toll` if there are any.
+/// A step costs its length, times the cell's `toll` if there are any. A source starts at minus its cell's `lead`.
 [[nodiscard]] Spread spread(const Silhouette& shape, const std::vector<int>& sources,
-                            const std::vector<float>& toll = {});
+                            const std::vector<float>& toll = {}, const std::vector<float>& lead = {});
 
 }  // namespace gambol::puppet

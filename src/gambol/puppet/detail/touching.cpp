@@ -80,7 +80,10 @@ void part_touching_limbs(Silhouette& shape, const Handles& handles) {
       sources.push_back(shape.cell_at(start + along * gone / length));
     }
   }
-  const Spread flesh = spread(shape, sources);
+  // With this lead a thick part keeps all of itself, and the seam runs along its edge.
+  const std::vector<float> room = thickness(shape);
+  const Spread flesh = spread(shape, sources, {}, room);
+  const auto depth = [&](int cell) { return flesh.cost[cell] + room[sources[flesh.source[cell]]]; };
   const Eigen::MatrixXf ways = ways_along_bones(handles);
   std::vector<std::uint8_t> on_seam(shape.cells());
   for (int cell = 0; cell < shape.cells(); ++cell)
@@ -89,7 +92,7 @@ void part_touching_limbs(Silhouette& shape, const Handles& handles) {
       if (flesh.source[cell + step] <= flesh.source[cell]) continue;
       const Marrow &here = marrow[flesh.source[cell]], &there = marrow[flesh.source[cell + step]];
       if (here.bone.from == there.bone.from && here.bone.to == there.bone.to) continue;
-      const float round = way_between(here, there, ways), across = flesh.cost[cell] + flesh.cost[cell + step];
+      const float round = way_between(here, there, ways), across = depth(cell) + depth(cell + step);
       if (round < kNoWay && round > kDetour * across + shape.size / 10) on_seam[cell] = 1;
     }
   for (int start = 0; start < shape.cells(); ++start) {
