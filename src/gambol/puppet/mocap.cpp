@@ -22,6 +22,9 @@ constexpr float kHangingArm = radians(23);
 /// `value` while it is small, and never beyond `limit`.
 float eased(float value, float limit) { return value / std::pow(1 + square(square(value / limit)), 0.25f); }
 
+/// A leg that was drawn out to the side, like a frog's. Its knee bends outwards from any view.
+bool sprawls(const DrawnLeg& leg) { return leg.outward * leg.angle() > radians(55); }
+
 /// Puts a drawing's handles where acts say.
 class Mime {
  public:
@@ -30,33 +33,9 @@ class Mime {
     const auto& [left, right] = physique.legs;
     pivot_ = (left.at[0] + right.at[0]) / 2;
     leg_ = std::min(left.length(), right.length());
-    std::array<float, 2> reach{};
-    float widest = kPi;
-    for (int side = 0; side < 2; ++side) {
-      const DrawnLeg& leg = physique.legs[side];
-      const float drawn = limb_angle(leg.at[2] - leg.at[0]), most = 0.45f * leg.supple;
-      // From the side the feet close in under the body, or else one would always be ahead and it would sidle.
-      const float closed = -std::asin(std::clamp(kClosing * (leg.at[0] - pivot_).x() / leg.length(), -0.25f, 0.25f));
-      const float angle = drawn + std::clamp((forward_ != 0 ? closed : kKeptSplay * drawn) - drawn, -most, most);
-      widest = std::min(widest, 0.8f * leg.supple - std::abs(angle - drawn) / 2);
-      splay_[side] = leg.length() * std::sin(angle);
-      standing_[side] = leg.length() * std::cos(angle);
-      reach[side] = leg.at[0].y() + standing_[side] + leg.depth(0);
-    }
-    const float ground = std::max(left.at[2].y() + left.depth(0), right.at[2].y() + right.depth(0));
-    // Uneven legs are made up for by tilting the body, then by the knees, and last by a foot that stands further back.
+    choose_stance();
+    choose_pace(acting);
     const float width = left.at[0].x() - right.at[0].x();
-    if (std::abs(width) > 0.1f * leg_) tilt_ = std::clamp((reach[1] - reach[0]) / width, radians(-5), radians(5));
-    for (int side = 0; side < 2; ++side) reach[side] += tilt_ * (physique.legs[side].at[0] - pivot_).x();
-    for (int side = 0; side < 2; ++side)
-      ground_[side] = ground - std::max(reach[1 - side] - reach[side] - kMostLimp * leg_, 0.0f);
-    drop_ = std::max(ground_[0] - reach[0], ground_[1] - reach[1]);
-    // Stout legs take shorter steps, and the figure travels that much less, so that its feet still don't slide.
-    float longest = 1e-3f;
-    for (const Act& act : acting.acts)
-      if (act.lift[0] + act.lift[1] < 0.1f)
-        longest = std::max({longest, std::abs(act.stride[0]), std::abs(act.stride[1])});
-    pace_ = leg_ * eased(longest, std::min(widest, kLongestStride)) / longest;
     most_roll_ = std::atan2(0.07f * leg_, std::abs(width) / 2);
     most_bend_ = std::clamp(radians(7) * (at(physique.neck) - at(physique.hips)).norm() / physique.girth, radians(3),
                             radians(40));
@@ -90,6 +69,49 @@ class Mime {
 
   [[nodiscard]] const Vec2& at(int handle) const { return (*points_)[handle].at; }
 
+  /// How far down a straight leg reaches at an angle, with the body at the height at which it was drawn.
+  [[nodiscard]] float reach_down(const DrawnLeg& leg, float angle) const {
+    return leg.at[0].y() + tilt_ * (leg.at[0] - pivot_).x() + leg.length() * std::cos(angle) + leg.depth(0);
+  }
+
+  /// Uneven legs are made up for by keeping the longer one out as it was drawn, then by tilting the body, then by the
+  /// knees, and last by a foot that stands further back.
+  void choose_stance() {
+    const auto& legs = body_->legs;
+    for (int side = 0; side < 2; ++side) {
+      const DrawnLeg& leg = legs[side];
+      // From the side the feet close in under the body, or else one would always be ahead and it would sidle.
+      const float closed = -std::asin(std::clamp(kClosing * (leg.at[0] - pivot_).x() / leg.length(), -0.25f, 0.25f));
+      const float wanted = forward_ != 0 ? closed : kKeptSplay * leg.angle(), most = 0.45f * leg.supple;
+      stance_[side] = leg.angle() + std::clamp(wanted - leg.angle(), -most, most);
+    }
+    const auto reach = [&](int side) { return reach_down(legs[side], stance_[side]); };
+    for (int side = 0; side < 2; ++side)
+      for (int step = 0; step < 50 && sprawls(legs[side]) && reach(side) > reach(1 - side); ++step)
+        stance_[side] = std::lerp(stance_[side], legs[side].angle(), 0.04f);
+    const float width = legs[0].at[0].x() - legs[1].at[0].x();
+    if (std::abs(width) > 0.1f * leg_) tilt_ = std::clamp((reach(1) - reach(0)) / width, radians(-5), radians(5));
+    const float ground = std::max(legs[0].at[2].y() + legs[0].depth(0), legs[1].at[2].y() + legs[1].depth(0));
+    for (int side = 0; side < 2; ++side) {
+      splay_[side] = legs[side].length() * std::sin(stance_[side]);
+      standing_[side] = legs[side].length() * std::cos(stance_[side]);
+      ground_[side] = ground - std::max(reach(1 - side) - reach(side) - kMostLimp * leg_, 0.0f);
+    }
+    drop_ = std::max(ground_[0] - reach(0), ground_[1] - reach(1));
+  }
+
+  /// Stout legs take shorter steps, and the figure travels that much less, so that its feet still don't slide.
+  void choose_pace(const Acting& acting) {
+    float longest = 1e-3f, most = kLongestStride;
+    for (int side = 0; side < 2; ++side) {
+      const DrawnLeg& leg = body_->legs[side];
+      most = std::min(most, 0.8f * leg.supple - std::abs(stance_[side] - leg.angle()) / 2);
+      for (const Act& act : acting.acts)
+        if (act.lift[0] + act.lift[1] < 0.1f) longest = std::max(longest, std::abs(act.stride[side]));
+    }
+    pace_ = leg_ * eased(longest, most) / longest;
+  }
+
   /// An arm that was drawn raised comes only part of the way down, and none hangs so low as to hide in the body.
   void pose_arm(const DrawnLimb& arm, const Vec2& shoulder, float lean, float upper, float forearm,
                 Posed& posed) const {
@@ -117,7 +139,8 @@ class Mime {
     const float thigh = leg.upper().norm(), shin = leg.lower().norm(), span = std::max((ankle - hip).norm(), 1e-3f);
     const float opening =
         std::acos(std::clamp((square(thigh) + square(span) - square(shin)) / (2 * thigh * span), -1.0f, 1.0f));
-    return hip + thigh * limb_way(limb_angle(ankle - hip) + (forward_ != 0 ? forward_ : leg.outward) * opening);
+    return hip + thigh * limb_way(limb_angle(ankle - hip) +
+                                  (forward_ == 0 || sprawls(leg) ? leg.outward : forward_) * opening);
   }
 
   /// A foot with no toe goes with its shin. One that was drawn pointing backwards rolls less.
@@ -152,8 +175,7 @@ class Mime {
         const float lift = airborne * leg_ + eased((act.lift[side] - airborne) * leg_, give + std::abs(stride) * leg_);
         // A stick figure's legs part at its spine, so what joins them to it swings with them.
         const Vec2 girdle = leg.at[0] - at(body_->hips);
-        const float swing =
-            std::atan2(splay_[side] + stride * leg_, standing_[side]) - limb_angle(leg.at[2] - leg.at[0]);
+        const float swing = std::atan2(splay_[side] + stride * leg_, standing_[side]) - leg.angle();
         const float share = smoothstep(1.6f - 2 * body_->girth / girdle.norm());
         hips[side] = pivot_ + Turn(roll) * (at(body_->hips) - pivot_ + Turn(-share * swing) * girdle);
         ankles[side] = {leg.at[0].x() + splay_[side] + stride * leg_, ground_[side] - lift - leg.depth(turns[side])};
@@ -195,6 +217,7 @@ class Mime {
   Vec2 pivot_;  ///< Between the hip joints.
   float leg_ = 1;
   float pace_ = 1;
+  std::array<float, 2> stance_{};    ///< Each leg's angle at rest.
   std::array<float, 2> splay_{};     ///< How far right of its hip a foot stands.
   std::array<float, 2> standing_{};  ///< How far below it.
   std::array<float, 2> ground_{};

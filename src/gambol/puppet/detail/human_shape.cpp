@@ -117,7 +117,7 @@ void follow_loop(const MedialTree& tree, const MedialPath& spine, MedialLimb& ar
       continue;
     const auto cell = [&](int node) { return tree.shape.cell_at(tree.at(node)); };
     if (spread(tree.shape, {cell(tip)}).cost[cell(arm.tip())] > near) continue;
-    const auto wrist = std::min(std::ssize(other.path) / 2, static_cast<std::ptrdiff_t>(2 * other.radius));
+    const auto wrist = std::min(std::ssize(other.path) / 2, static_cast<std::ptrdiff_t>(other.radius));
     arm.path.insert(arm.path.end(), other.path.rbegin(), other.path.rend() - wrist);
     arm.length = tree.length(arm.path);
     return;

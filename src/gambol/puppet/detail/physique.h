@@ -21,6 +21,7 @@ struct DrawnLimb {
 
   [[nodiscard]] Vec2 upper() const { return at[1] - at[0]; }
   [[nodiscard]] Vec2 lower() const { return at[2] - at[1]; }
+  [[nodiscard]] float angle() const { return limb_angle(at[2] - at[0]); }
   [[nodiscard]] float length() const { return upper().norm() + lower().norm(); }
 };
 
