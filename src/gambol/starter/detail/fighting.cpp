@@ -25,17 +25,18 @@ void kick(Score& score) {
   const float planted = score.step(stepping_in(0.42f, 0.1f)).now(), lift = planted + 0.1f;
   const float hit = lift + 0.3333f, down = lift + 0.8333f;
   // The knee comes up first, the shin snaps out and back, and only then does the foot come down.
-  score.step({.period = down - planted,
-              .push = {.angle = 40, .duration = 0.2f, .balance = 0.13f, .knee = 26},
-              .swing = {.path = {{0.21f, 0.55f, 0.58f, -35}, {0.4f, 1.32f, 1.04f, 58}, {0.66f, 0.72f, 0.56f, -22}}},
-              .strike = {.angle = -14, .balance = 0.06f, .knee = 20}});
+  score.step(
+      {.period = down - planted,
+       .push = {.angle = 40, .duration = 0.2f, .balance = 0.13f, .knee = 26},
+       .swing = {.path = {{0.21f, 0.55f, 0.58f, -35}, {0.4f, 1.32f, 1.04f, 58, 0.2f}, {0.66f, 0.72f, 0.56f, -22}}},
+       .strike = {.angle = -14, .balance = 0.06f, .knee = 20}});
   Channels& channels = score.channels;
   channels.pin(start).key_knees(planted, 18, 20).key_knees(lift + 0.06f, 32, 28).key_knees(hit, 20, 20);
   channels.key_knees(down, 24, 22).key_knees(down + 0.16f, 26, 26);
   channels.key_trunk(planted, {.lean = 9, .hip_turn = -10, .chest_turn = -16});
-  channels.key_trunk(hit, {.recline = 30, .curl = 18, .hip_turn = 14, .chest_turn = -14});
+  channels.key_trunk(hit, {.recline = 30, .curl = 18, .chest_turn = -22});
   channels.key_trunk(down, {.lean = 7, .chest_turn = -3});
-  channels.hip_roll.key(lift, 0).key(hit, -7).key(down, 0);
+  channels.hip_roll.key(lift, 0).key(hit, -4).key(down, 0);
   channels.shift_ahead.key(planted, 0).key(hit, 0.07f).key(down - 0.1f, 0);
   channels.key_gaze(planted, 0, 4).key_gaze(hit, 0, 36).key_gaze(down, 0, 6);
   channels.key_arms(planted - 0.03f, kGuard);

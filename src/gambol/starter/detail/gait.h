@@ -27,7 +27,8 @@ struct FootKey {
   float at;  ///< As a fraction of the swing.
   float ahead;
   float up;
-  float pitch;  ///< Toes up from level.
+  float pitch;        ///< Toes up from level.
+  float inwards = 0;  ///< If 0, the leg swings in its usual plane.
 };
 
 /// How a leg goes through the air.

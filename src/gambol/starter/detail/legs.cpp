@@ -53,7 +53,8 @@ std::vector<std::pair<float, LegShape>> shapes_along(const Footfall& from, const
   for (const FootKey& key : to.swing.path) {
     const int ticks = tick_of(key.at * time_of(to.down - from.up));
     const Pelvis& hips = pelvis[from.up + ticks];
-    const Foot foot{.ankle = from_ground(from.place + key.ahead * direction_of(hips.heading), from.floor + key.up),
+    const Foot foot{.ankle = from_ground(from.place + turned({-outwards(side) * key.inwards, key.ahead}, hips.heading),
+                                         from.floor + key.up),
                     .pitch = radians(key.pitch)};
     LegShape& shape = shapes.emplace_back(time_of(ticks), shape_of(foot, hips, side)).second;
     shape.knee = std::max(shape.knee, 3 * kStraightest);
@@ -75,7 +76,10 @@ void swing_foot(const Footfall& from, const Footfall& to, int side, std::span<co
   for (const LegKey& key : swing.keys) ahead.key(key.at * duration, radians(key.ahead));
   for (const auto& [time, passed] : path) ahead.key(time, passed.ahead);
   ahead.key(duration, last.ahead, arriving(&LegShape::ahead));
-  aside.key(0, first.aside, leaving(&LegShape::aside)).key(duration, last.aside, arriving(&LegShape::aside));
+  aside.key(0, first.aside, leaving(&LegShape::aside));
+  for (std::size_t key = 0; key < path.size(); ++key)
+    if (swing.path[key].inwards != 0) aside.key(path[key].first, path[key].second.aside);
+  aside.key(duration, last.aside, arriving(&LegShape::aside));
 
   // A hurried swing has no time for its full shape.
   const float fullness = std::min(1.0f, 240 * duration / swing.fold), folded = swing.fold_at * duration;
