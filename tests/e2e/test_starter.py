@@ -5,8 +5,10 @@ import importlib
 import numpy as np
 import pytest
 from outside import gltf_errors
+from solving import position, solve, span
 
 VIOLENT = ("kick", "fall", "run_hurdle", "jump_up", "hop_down", "jump_down")
+FIGHT = ("idle_breathe", "kick", "fall", "lie", "get_up")
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +113,54 @@ def test_no_joint_accelerates_harder_than_a_real_performers(read, folder, corpus
     ours = [read(file) for file in folder.glob("*.bvh") if file.stem not in VIOLENT]
     for joints in (["Hips"], ["Head"], *([f"Left{part}", f"Right{part}"] for part in ("Leg", "Foot", "Hand"))):
         assert hardest(ours, joints) < hardest(real, joints), joints
+
+
+def hardest_change(moves, joints, fps):
+    """The greatest change of velocity over a fifteenth of a second, in shin lengths a second."""
+    step = round(fps / 15)
+    shin = length(moves.track("LeftLeg") - moves.track("LeftFoot"))[0]
+    # CMU's clips begin with a T-pose.
+    return max(length(np.diff(moves.track(joint)[4::step], 2, axis=0)).max() * 15 / shin for joint in joints)
+
+
+def test_limbs_move_no_harder_in_blows_and_landings_than_real_ones(read, folder, corpus):
+    """Not so the trunk: none of these performers drops a metre or hits the floor."""
+    real = [(read(corpus / f"mocap/cmu/{take}.bvh"), 120) for take in ("135_04", "135_07", "16_03")]
+    real.append((read(corpus / "mocap/other/accad/Male1_C20_Run2Jump2Walk.bvh"), 30))
+    for joints in ([f"Left{part}", f"Right{part}"] for part in ("Leg", "Foot", "Hand")):
+        limit = max(hardest_change(moves, joints, fps) for moves, fps in real)
+        for clip in VIOLENT:
+            assert hardest_change(read(folder / f"{clip}.bvh"), joints, 30) < limit, (clip, joints)
+
+
+def test_label_files_give_a_folder_of_clips_its_actions(gambol, folder):
+    assert {"kick", "fall", "lie"} < set(gambol.json("graph", *(folder / f"{clip}.bvh" for clip in FIGHT))["labels"])
+
+
+def shown(report):
+    return {label["name"] for label in report["labels"]}
+
+
+def test_an_ordinary_shot_shows_nothing_unasked(gambol, tmp_path):
+    route = [position(0, 0), span("idle", 0, 6), position(3, 5), position(-4, 9, 16), span("idle", 16, 24)]
+    for seed in range(2):
+        take, report = solve(gambol, tmp_path, route, "--seed", seed)
+        assert shown(report) <= {"idle", "walk", "run"}
+        assert np.ptp(take["Head"][:, 1]) < 0.15
+        assert max(take["LeftHand"][:, 1].max(), take["RightHand"][:, 1].max()) < 1.25
+
+
+def test_a_walker_sits_is_interrupted_by_a_cheer_and_walks_on(gambol, tmp_path):
+    route = [position(0, 0), position(0, 5), span("sit", 7, 22), span("cheer", 11, 16), position(2, 10)]
+    take, _ = solve(gambol, tmp_path, route)
+    for time in (8, 10, 20, 21.5):
+        assert take["Hips"][take.frame(time)] == pytest.approx([0, 0.6, 5], abs=0.06)
+    cheering = slice(take.frame(13), take.frame(15))
+    assert np.maximum(take["LeftHand"], take["RightHand"])[cheering, 1].min() > 1.5
+    assert take.distances(2, 10)[-1] < 0.01
+
+
+def test_one_who_is_told_to_lie_does_not_fall(gambol, tmp_path):
+    take, report = solve(gambol, tmp_path, [position(0, 0), span("idle", 0, 1), span("lie", 6, 9)])
+    assert "fall" not in shown(report)
+    assert take["Head"][0, 1] > 1.5 and take["Head"][take.frame(6) :, 1].max() < 0.2
