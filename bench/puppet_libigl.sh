@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times Gambol's weights beside libigl's, on the same meshes. Arguments: 1000, 20000, or by default both.
-# Needs micromamba, and gambol-bench as `./run bench` builds it. libigl takes about a minute on the larger mesh.
+# Needs micromamba, and gambol-bench as `./run bench` builds it. libigl takes minutes on the larger mesh.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source scripts/setup.sh
