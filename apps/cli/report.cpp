@@ -15,12 +15,14 @@ Json footing_json(const Footing& footing) {
           {"planted_cm_per_s", rounded(100 * footing.planted)},
           {"slip_cm_per_s", rounded(100 * footing.slip)},
           {"support", rounded(footing.support)},
-          {"lowest_cm", rounded(100 * footing.lowest)}};
+          {"lowest_cm", footing.floor_guessed ? Json() : Json(rounded(100 * footing.lowest))}};
 }
 
 std::string footing_text(const Footing& footing) {
-  return fmt::format("{:.2f} m/s, planted feet move {:.2f} cm/s (mean {:.1f}), lowest at {:.1f} cm", footing.pace,
-                     100 * footing.planted, 100 * footing.slip, 100 * footing.lowest);
+  return fmt::format(
+      "{:.2f} m/s, planted feet move {:.2f} cm/s (mean {:.1f}), {}", footing.pace, 100 * footing.planted,
+      100 * footing.slip,
+      footing.floor_guessed ? "on uneven ground" : fmt::format("lowest at {:.1f} cm", 100 * footing.lowest));
 }
 
 }  // namespace gambol::cli

@@ -9,15 +9,23 @@ namespace {
 constexpr float kCreep = 0.25f;         // Metres per second.
 constexpr float kCreepPerPace = 0.17f;  // Of the hips' speed.
 constexpr float kLow = 0.06f;           // Metres above the lowest that a point gets nearby.
+constexpr float kClimb = 0.05f;         // Metres.
 constexpr float kLongStill = 0.3f;      // Seconds: far longer than the top of any jump.
 
-/// The lowest that this kind of point gets, on either foot, within a second of `run`.
+/// The lowest that this kind of point gets, on either foot, within a second of `run`. On a climb the floor on one side
+/// is well under that on the other, and only the higher one counts.
 float floor_near(const FootPaths& feet, int point, const detail::Run& run) {
   const int reach = static_cast<int>(feet.fps);
-  float lowest = feet.points[point][run.first].y();
-  for (int frame = std::max(run.first - reach, 0); frame < std::min(run.last + reach, feet.frames()); ++frame)
-    lowest = std::min({lowest, feet.points[point][frame].y(), feet.points[point ^ 2][frame].y()});
-  return lowest;
+  const auto lowest_in = [&](int first, int last) {
+    float lowest = INFINITY;
+    for (int frame = std::max(first, 0); frame < std::min(last, feet.frames()); ++frame)
+      lowest = std::min({lowest, feet.points[point][frame].y(), feet.points[point ^ 2][frame].y()});
+    return lowest;
+  };
+  const float before = lowest_in(run.first - reach, run.last), after = lowest_in(run.first, run.last + reach);
+  const bool both_known = run.first >= reach / 2 && run.last + reach / 2 <= feet.frames();
+  return both_known && std::abs(after - before) > kClimb * feet.size ? std::max(before, after)
+                                                                     : std::min(before, after);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "gambol/edit/foot_lock.h"
 
+#include "gambol/edit/detail/foot_ground.h"
 #include "gambol/edit/detail/offset_curve.h"
 #include "gambol/edit/detail/signal.h"
 
@@ -37,8 +38,9 @@ struct Knee {
 class FootPlanner {
  public:
   FootPlanner(const Figure& figure, const Frames& frames, const FootPaths& feet, std::span<const Planted> contacts,
-              const SoleHeights& soles, int side)
-      : contacts_(contacts),
+              const SoleHeights& soles, int side, const detail::FootGround* ground)
+      : ground_(ground),
+        contacts_(contacts),
         soles_(soles),
         side_(side),
         count_(frames.size()),
@@ -56,7 +58,9 @@ class FootPlanner {
     find_reach();
     find_rolls();
     hold_heading();
+    if (ground_ != nullptr) lie_on_slopes();
     hold_place();
+    if (ground_ != nullptr) go_round_edges();
     hold_height();
     lift_heel();
   }
@@ -163,6 +167,48 @@ class FootPlanner {
     }
   }
 
+  [[nodiscard]] const Foothold* foothold(int frame) const {
+    return ground_ != nullptr ? ground_->foothold(frame) : nullptr;
+  }
+
+  [[nodiscard]] std::vector<detail::Sole> sole_path() const {
+    std::vector<detail::Sole> soles(count_);
+    for (int frame = 0; frame < count_; ++frame) soles[frame] = {ankle_[frame], toe_[frame]};
+    return soles;
+  }
+
+  [[nodiscard]] std::vector<Vec2> facings() const {
+    std::vector<Vec2> ahead(count_);
+    std::ranges::transform(axis_, ahead.begin(), [](const Vec3& axis) { return on_ground(axis.cross(Vec3::UnitY())); });
+    return ahead;
+  }
+
+  void lie_on_slopes() {
+    const auto turn = [&](int frame, const Quat& by) {
+      toe_[frame] = ankle_[frame] + by * (toe_[frame] - ankle_[frame]);
+    };
+    const std::vector<Vec2> tilts = ground_->tilts();
+    std::vector<bool> toes_down(count_);
+    for (int frame = 0; frame < count_; ++frame) {
+      const Quat tilt = rotation_exp(from_ground(tilts[frame]));
+      result_[frame].tilt = tilts[frame];
+      axis_[frame] = tilt * axis_[frame];
+      turn(frame, tilt);
+      const bool upright = hip_[frame].y() - ankle_[frame].y() > 0.25f * size_;
+      toes_down[frame] = upright && firm(frame) && contacts_[frame].point(toe_point(side_));
+    }
+    const std::vector<float> pitches = ground_->pitches(sole_path(), toes_down);
+    for (int frame = 0; frame < count_; ++frame) {
+      result_[frame].heel_lift = pitches[frame];
+      turn(frame, rotation_about(axis_[frame], pitches[frame]));
+    }
+  }
+
+  void go_round_edges() {
+    const std::vector<Vec3> detours = ground_->detours(sole_path(), facings());
+    for (int frame = 0; frame < count_; ++frame) shift(frame, detours[frame]);
+  }
+
   void hold_place() {
     for (const int axis : {0, 2}) {
       OffsetCurve offset = curve();
@@ -172,6 +218,9 @@ class FootPlanner {
         const std::vector<Vec3>& pivot = on_heel ? ankle_ : toe_;
         offset.pin_change(frame, firm(frame - 1) && firm(frame) ? pivot[frame - 1][axis] - pivot[frame][axis] : 0);
       }
+      for (int frame = 0; frame < count_; ++frame)
+        if (const Foothold* held = foothold(frame); held != nullptr && frame == held->plant.settled)
+          offset.pin(frame, (held->centre - (ankle_[frame] + toe_[frame]) / 2)[axis]);
       const std::vector<float> offsets = offset.solve();
       for (int frame = 0; frame < count_; ++frame) shift(frame, Vec3::Unit(axis) * offsets[frame]);
     }
@@ -179,12 +228,14 @@ class FootPlanner {
 
   void hold_height() {
     OffsetCurve offset = curve();
+    const std::vector<float> gaps = ground_ != nullptr ? ground_->gaps(sole_path(), facings()) : std::vector<float>();
     for (int frame = 0; frame < count_; ++frame) {
-      const float gap = std::min(ankle_[frame].y() - soles_.ankle, toe_[frame].y() - soles_.toe);
+      const float gap =
+          ground_ != nullptr ? gaps[frame] : std::min(ankle_[frame].y() - soles_.ankle, toe_[frame].y() - soles_.toe);
       if (planted(frame)) {
         if (aloft_[frame])
           offset.keep_above(frame, -gap);
-        else if (gap < kOnFloor * size_)
+        else if (ground_ != nullptr ? foothold(frame) != nullptr : gap < kOnFloor * size_)
           offset.pin(frame, -gap);
         continue;
       }
@@ -236,12 +287,13 @@ class FootPlanner {
     const std::vector<float> lifts = lift.solve();
     for (int frame = 0; frame < count_; ++frame) {
       const Vec3 lifted = ankle_lifted(frame, lifts[frame]);
-      result_[frame].heel_lift = lifts[frame];
+      result_[frame].heel_lift += lifts[frame];
       result_[frame].shift += lifted - ankle_[frame];
       ankle_[frame] = lifted;
     }
   }
 
+  const detail::FootGround* ground_;  ///< Null on a level floor.
   std::span<const Planted> contacts_;
   SoleHeights soles_;
   int side_, count_;
@@ -255,17 +307,15 @@ class FootPlanner {
   std::vector<FootCorrection::Foot> result_;
 };
 
-}  // namespace
-
-std::vector<FootCorrection> plan_foot_lock(const Figure& figure, const Frames& frames,
-                                           std::span<const Planted> contacts, const SoleHeights& soles) {
+std::vector<FootCorrection> plan_both(const Figure& figure, const Frames& frames, const FootPaths& feet,
+                                      std::span<const Planted> contacts, const SoleHeights& soles,
+                                      const std::array<const detail::FootGround*, 2>& grounds) {
   if (std::ssize(contacts) != frames.size())
     throw Error("contacts and frames differ in number", "give one entry of contacts per frame");
-  const FootPaths feet = trace_feet(figure, frames);
   std::vector<FootCorrection> corrections(frames.size());
   OffsetCurve drop(frames.size(), kHipsFade * frames.fps());
-  std::array planners = {FootPlanner(figure, frames, feet, contacts, soles, kLeft),
-                         FootPlanner(figure, frames, feet, contacts, soles, kRight)};
+  std::array planners = {FootPlanner(figure, frames, feet, contacts, soles, kLeft, grounds[kLeft]),
+                         FootPlanner(figure, frames, feet, contacts, soles, kRight, grounds[kRight])};
   for (const FootPlanner& foot : planners)
     for (int frame = 0; frame < frames.size(); ++frame) drop.keep_above(frame, foot.drop_needed(frame));
   const std::vector<float> drops = drop.solve();
@@ -273,6 +323,21 @@ std::vector<FootCorrection> plan_foot_lock(const Figure& figure, const Frames& f
   for (int frame = 0; frame < frames.size(); ++frame)
     corrections[frame] = {{planners[kLeft].correction(frame), planners[kRight].correction(frame)}, drops[frame]};
   return corrections;
+}
+
+}  // namespace
+
+std::vector<FootCorrection> plan_foot_lock(const Figure& figure, const Frames& frames,
+                                           std::span<const Planted> contacts, const SoleHeights& soles) {
+  return plan_both(figure, frames, trace_feet(figure, frames), contacts, soles, {});
+}
+
+std::vector<FootCorrection> plan_foot_lock(const Figure& figure, const Frames& frames,
+                                           std::span<const Planted> contacts, const SoleHeights& soles,
+                                           const FloorBelow& floor, std::span<const Foothold> footholds) {
+  const FootPaths feet = trace_feet(figure, frames);
+  const detail::FootGround left(feet, soles, floor, footholds, kLeft), right(feet, soles, floor, footholds, kRight);
+  return plan_both(figure, frames, feet, contacts, soles, {&left, &right});
 }
 
 void lock_feet(const Figure& figure, Frames& frames, std::span<const Planted> contacts, const SoleHeights& soles) {

@@ -10,6 +10,8 @@ namespace gambol {
 namespace {
 
 constexpr double kRate = 30;
+constexpr float kLeastClimb = 0.07f;  // Metres between the lowest plant and the highest.
+constexpr float kThickestSole = 0.12f;
 
 /// A limit that is `walking` up to 2 m/s and `running` from 3, where a foot is down for only a few frames.
 float by_pace(float pace, float walking, float running) {
@@ -21,7 +23,13 @@ void list_foot_faults(const Footing& footing, float size, double start, std::vec
   if (footing.planted > by_pace(pace, 0.01f, 0.025f) * size || footing.slip > by_pace(pace, 0.08f, 0.2f) * size)
     faults.push_back(fmt::format("feet slide: {:.1f} cm/s when planted and {:.1f} on average, worst at {:.2f} s",
                                  100 * footing.planted, 100 * footing.slip, start + footing.worst_slip_frame / kRate));
-  if (footing.lowest < -0.01f * size)
+  if (std::isinf(footing.hover))
+    faults.push_back(
+        fmt::format("a foot stands where there is no ground at {:.2f} s", start + footing.hover_frame / kRate));
+  else if (footing.hover > 0.03f * size)
+    faults.push_back(fmt::format("a planted foot hovers {:.1f} cm over the ground at {:.2f} s", 100 * footing.hover,
+                                 start + footing.hover_frame / kRate));
+  if (footing.lowest < -0.01f * size && !footing.floor_guessed)
     faults.push_back(fmt::format("a foot sinks {:.1f} cm under the floor at {:.2f} s", -100 * footing.lowest,
                                  start + footing.lowest_frame / kRate));
 }
@@ -67,20 +75,87 @@ float extent_of(const Skeleton& skeleton) {
   return box.diagonal().norm();
 }
 
+using Heights = std::array<std::vector<float>, kFootPoints>;
+
+/// Infinite over a hole. A foot that is well inside a step counts as under it.
+Heights heights_over(const FootPaths& feet, const FloorBelow& floor) {
+  Heights heights;
+  for (int point = 0; point < kFootPoints; ++point) {
+    heights[point].reserve(feet.frames());
+    for (const Vec3& place : feet.points[point])
+      heights[point].push_back(place.y() -
+                               (floor ? floor(place + Vec3(0, 0.4f * feet.size, 0)).value_or(-INFINITY) : 0));
+  }
+  return heights;
+}
+
+std::vector<Plant> bearing_plants(const FootPaths& feet) {
+  std::vector<Plant> plants = find_plants(feet, find_contacts(feet));
+  std::erase_if(plants, [](const Plant& plant) { return !plant.bears; });
+  return plants;
+}
+
+bool climbs(const FootPaths& feet, std::span<const Plant> plants) {
+  if (plants.empty()) return false;
+  const auto level = [&](const Plant& plant) { return plant.level(feet, {}); };
+  const auto [lowest, highest] = std::ranges::minmax(plants, {}, level);
+  return level(highest) - level(lowest) > kLeastClimb * feet.size;
+}
+
+/// How far each point is from where it rests in its foot's nearest plant, either way.
+Heights heights_from_plants(const FootPaths& feet, std::span<const Plant> plants) {
+  Heights heights;
+  for (int point = 0; point < kFootPoints; ++point) {
+    const std::vector<Vec3>& path = feet.points[point];
+    heights[point].assign(feet.frames(), INFINITY);
+    int from = 0;
+    for (const Plant& plant : plants) {
+      if (plant.side != point / 2) continue;
+      for (int frame = from; frame < feet.frames(); ++frame) {
+        if (frame >= plant.last + static_cast<int>(feet.fps)) break;
+        heights[point][frame] = std::abs(path[frame].y() - path[plant.settled].y());
+      }
+      const auto next = std::ranges::find(&plant + 1, plants.data() + plants.size(), plant.side, &Plant::side);
+      if (next != plants.data() + plants.size()) from = (plant.last + next->first) / 2;
+    }
+  }
+  return heights;
+}
+
+void find_hover(const FootPaths& feet, const Heights& heights, Footing& footing) {
+  const std::vector<Plant> plants = bearing_plants(feet);
+  const auto gap = [&](const Plant& plant) {
+    return std::min(heights[ankle_point(plant.side)][plant.settled], heights[toe_point(plant.side)][plant.settled]);
+  };
+  std::vector<float> gaps(plants.size());
+  std::ranges::transform(plants, gaps.begin(), gap);
+  const float usual = std::min(detail::percentile(gaps, 0.5f), kThickestSole * feet.size);
+  for (const Plant& plant : plants)
+    if (gap(plant) - usual > footing.hover) {
+      footing.hover = gap(plant) - usual;
+      footing.hover_frame = plant.settled;
+    }
+}
+
 }  // namespace
 
-Footing measure_footing(const FootPaths& feet) {
-  Footing footing{.lowest = feet.points[0][0].y()};
-  std::array<float, kFootPoints> floors{};
-  for (int point = 0; point < kFootPoints; ++point) {
-    std::vector<float> heights;
-    for (int frame = 0; frame < feet.frames(); ++frame) {
-      heights.push_back(feet.points[point][frame].y());
-      if (heights.back() < footing.lowest) footing.lowest_frame = frame;
-      footing.lowest = std::min(footing.lowest, heights.back());
+Footing measure_footing(const FootPaths& feet, const FloorBelow& floor) {
+  Heights heights = heights_over(feet, floor);
+  Footing footing{.lowest = std::isfinite(heights[0][0]) ? heights[0][0] : feet.size};
+  for (const std::vector<float>& own : heights)
+    if (const auto lowest = std::ranges::min_element(own); *lowest < footing.lowest) {
+      footing.lowest = *lowest;
+      footing.lowest_frame = static_cast<int>(lowest - own.begin());
     }
-    floors[point] = detail::percentile(heights, 0.05f);
+  if (floor) {
+    find_hover(feet, heights, footing);
+  } else if (const std::vector<Plant> plants = bearing_plants(feet); climbs(feet, plants)) {
+    heights = heights_from_plants(feet, plants);
+    footing.floor_guessed = true;
   }
+  std::array<float, kFootPoints> floors{};
+  std::ranges::transform(heights, floors.begin(),
+                         [](const std::vector<float>& own) { return detail::percentile(own, 0.05f); });
   std::vector<float> speeds;
   float worst = 0;
   for (int frame = 1; frame < feet.frames(); ++frame) {
@@ -89,7 +164,7 @@ Footing measure_footing(const FootPaths& feet) {
     float slowest = INFINITY;
     for (int point = 0; point < kFootPoints; ++point) {
       const Vec3 &before = feet.points[point][frame - 1], &now = feet.points[point][frame];
-      if (std::max(before.y(), now.y()) < floors[point] + 0.025f * feet.size)
+      if (std::max(heights[point][frame - 1], heights[point][frame]) < floors[point] + 0.025f * feet.size)
         slowest = std::min(slowest, on_ground(now - before).norm() * feet.fps);
     }
     if (std::isinf(slowest)) continue;
@@ -117,12 +192,12 @@ std::vector<std::vector<float>> landmark_accelerations(const Figure& figure, con
   return accelerations;
 }
 
-std::vector<MotionReport> check_clip(const Skeleton& skeleton, const Clip& clip) {
+std::vector<MotionReport> check_clip(const Skeleton& skeleton, const Clip& clip, const FloorBelow& floor) {
   const double start = clip.start(), end = clip.end();
   std::vector<MotionReport> reports;
   for (const Body& body : find_bodies(skeleton)) {
     const auto [figure, frames] = sample_figure(skeleton, body, clip, start, end);
-    MotionReport report{figure.skeleton[0].name, measure_footing(trace_feet(figure, frames)),
+    MotionReport report{figure.skeleton[0].name, measure_footing(trace_feet(figure, frames), floor),
                         find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size)};
     list_foot_faults(*report.footing, figure.size, start, report.faults);
     list_pops(figure.skeleton, report.pops, start, report.faults);

@@ -68,6 +68,18 @@ std::vector<Run> runs_of(int count, auto holds) {
   return runs;
 }
 
+/// Replaces each run of NaN with a straight line between its neighbours, or with 0 if there is nothing else.
+inline void bridge_gaps(std::vector<float>& values) {
+  const int count = static_cast<int>(values.size());
+  for (const Run& gap : runs_of(count, [&](int frame) { return std::isnan(values[frame]); })) {
+    const float after = gap.last < count ? values[gap.last] : gap.first > 0 ? values[gap.first - 1] : 0;
+    const float before = gap.first > 0 ? values[gap.first - 1] : after;
+    for (int frame = gap.first; frame < gap.last; ++frame)
+      values[frame] =
+          std::lerp(before, after, static_cast<float>(frame + 1 - gap.first) / static_cast<float>(gap.size() + 1));
+  }
+}
+
 /// Adds whole turns so that no angle is more than half a turn from the one before.
 inline void unwrap(std::vector<float>& angles) {
   for (std::size_t frame = 1; frame < angles.size(); ++frame)
