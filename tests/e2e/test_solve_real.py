@@ -108,8 +108,3 @@ def test_subject_16_keeps_its_frames_and_every_jump(gambol, corpus):
     assert all(action["kept"] for action in graph["actions"])
     dropped = json.dumps(graph["dropped"])
     assert "calibration pose" in dropped
-
-
-def test_stairs_are_left_out_of_a_flat_shot_with_the_reason(gambol, corpus):
-    graph = gambol.json("graph", corpus / "mocap/cmu/14_21.bvh", corpus / "mocap/cmu/16_15.bvh")
-    assert any(part["clip"] == "14_21" and "above the floor" in part["reason"] for part in graph["dropped"])

@@ -86,6 +86,25 @@ TEST(MotionGraph, EveryNodeLeadsToEveryOtherAndNoActionIsCut) {
   for (const Action& action : library.actions) EXPECT_TRUE(graph.is_kept(action.peak));
 }
 
+TEST(Library, StairsKeepTheirRiseAndStayOffALevelFloor) {
+  const MotionGraph graph(build_library({starter_clip("walk"), starter_clip("stairs_up_start"),
+                                         starter_clip("stairs_up"), starter_clip("stairs_up_stop")}));
+  const Library& library = graph.library();
+  const LibraryClip& stairs = *std::ranges::find(library.clips, "stairs_up", &LibraryClip::name);
+  float rise = 0, run = 0;
+  int kept = 0;
+  for (int frame = stairs.first + 10; frame < stairs.first + stairs.count - 10; ++frame) {
+    rise += library.frames[frame].rise;
+    run += library.frames[frame].step.move.y();
+    kept += graph.is_kept(frame) ? 1 : 0;
+    EXPECT_FALSE(graph.is_level_node(frame));
+    EXPECT_NEAR(library.poses[frame][0].translation.y(), library.figure.skeleton[0].rest.translation.y(), 0.15f);
+  }
+  // The clip is made on steps of 0.17 by 0.28 m, and this is not a whole number of them.
+  EXPECT_NEAR(rise / run, 0.17f / 0.28f, 0.08f);
+  EXPECT_EQ(kept, stairs.count - 20);
+}
+
 TEST(Library, TheUsersLabelsWin) {
   SourceClip leap = starter_clip("walk_leap"), walk = starter_clip("walk");
   leap.clip.labels = {{"jump", 0.5, 1.0, 0.7}};

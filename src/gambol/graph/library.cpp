@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "gambol/edit/detail/signal.h"
 #include "gambol/edit/mirror.h"
+#include "gambol/edit/plants.h"
 #include "gambol/edit/quality.h"
 #include "gambol/edit/retarget.h"
 #include "gambol/edit/stance.h"
@@ -88,18 +90,46 @@ void move_to_figure(const Performer& performer, const Figure& figure, const Fram
   });
 }
 
+/// Takes the height of the ground out of a clip's poses, and notes it in `entries` as a rise per frame.
+void remove_support(const Figure& figure, PreparedClip& clip, std::span<LibraryFrame> entries) {
+  constexpr int kMargin = 2 * kLibraryRate / 3;
+  constexpr int kLeastLevel = 3 * kLibraryRate;  // A shorter stretch of floor is only the way to a climb or from it.
+  Frames& frames = clip.performance.frames;
+  const FootPaths feet = trace_feet(figure, frames);
+  const std::vector<float> support = find_support(feet, clip.contacts, planted_toe_height(feet));
+  if (support.empty()) return;
+  const int count = frames.size();
+  std::vector<float> rises(count);
+  for (int frame = 0; frame < count; ++frame)
+    rises[frame] = support[std::max(frame, 1)] - support[std::max(frame, 1) - 1];
+  const std::vector<float> climbs = blurred(rises, 7);
+  for (int frame = 0; frame < count; ++frame) {
+    move_hips(figure, frames[frame], {Vec3(0, -support[frame], 0)});
+    entries[frame].rise = rises[frame];
+    entries[frame].climb = climbs[frame] * kLibraryRate;
+    entries[frame].uneven = true;
+  }
+  for (const Run& run : runs_of(count, [&](int frame) { return support[frame] == 0; })) {
+    // A foot is on the first step for a while before the weight is.
+    const int first = run.first > 0 ? run.first + kMargin : 0, last = run.last < count ? run.last - kMargin : count;
+    for (int frame = first; last - first >= kLeastLevel && frame < last; ++frame) entries[frame].uneven = false;
+  }
+}
+
 /// Returns the accelerations that the clip had while it still travelled.
 std::vector<std::vector<float>> place_clip(Library& library, std::size_t index, PreparedClip& clip) {
   const int first = library.clips[index].first;
   Frames& frames = clip.performance.frames;
   auto accelerations = landmark_accelerations(library.figure, frames);
+  const auto entries = std::span(library.frames).subspan(first, frames.size());
+  remove_support(library.figure, clip, entries);
   const RootPath path = remove_root_motion(library.figure, frames);
   for (int frame = 0; frame < frames.size(); ++frame) {
     const int later = std::max(frame, 1);
-    library.frames[first + frame] = {.step = step_between(path[later - 1], path[later]),
-                                     .clip = static_cast<int>(index),
-                                     .planted = clip.contacts[frame],
-                                     .usable = clip.usable[frame]};
+    entries[frame].step = step_between(path[later - 1], path[later]);
+    entries[frame].clip = static_cast<int>(index);
+    entries[frame].planted = clip.contacts[frame];
+    entries[frame].usable = clip.usable[frame];
     std::ranges::copy(frames[frame], library.poses[first + frame].begin());
   }
   frames = {};
@@ -116,7 +146,11 @@ PreparedClip mirrored(PreparedClip clip, const Mirror& mirror) {
 void stand_upright(Library& library) {
   std::vector<Planted> contacts;
   contacts.reserve(library.frames.size());
-  for (const LibraryFrame& frame : library.frames) contacts.push_back(frame.usable ? frame.planted : Planted());
+  const bool all_uneven = std::ranges::all_of(library.frames, &LibraryFrame::uneven);
+  for (const LibraryFrame& frame : library.frames) {
+    const bool level = !frame.uneven || (all_uneven && std::abs(frame.rise) < 1e-3f);
+    contacts.push_back(frame.usable && level ? frame.planted : Planted());
+  }
   library.soles = find_sole_heights(trace_feet(library.figure, library.poses), contacts);
   const Pose stance = find_stance(library.figure, library.poses, contacts, library.soles);
   std::vector<Joint> joints = library.figure.skeleton.joints();

@@ -23,12 +23,15 @@ inline constexpr int kJump = 3;
 
 struct LibraryFrame {
   RootStep step;             ///< From the frame before it in its clip.
+  float rise = 0;            ///< Of what the figure stands on, likewise. Poses are measured from that height.
+  float climb = 0;           ///< The rise in metres per second, over about a step.
   float speed = 0;           ///< Metres per second, over about a step.
   float oddness = 0;         ///< 0 for plain standing and forward travel, up to 1 for what nobody expects unasked.
   std::uint64_t labels = 0;  ///< A bit for each of Library::labels.
   int clip = 0;
   Planted planted;
-  bool usable = true;  ///< False on glitches and off the floor.
+  bool usable = true;   ///< False on glitches.
+  bool uneven = false;  ///< On or next to stairs, a ledge or rough ground. It is never shown on a level floor.
   bool in_action = false;
 
   [[nodiscard]] bool has(int label) const { return (labels >> label & 1) != 0; }
@@ -63,7 +66,7 @@ struct Dropped {
   std::string reason;
 };
 
-/// Clips made ready to be joined: one skeleton, one rate, one level floor, with root motion taken out.
+/// Clips made ready to be joined: one skeleton, one rate, with root motion and the height of the ground taken out.
 struct Library {
   Figure figure;  ///< Its hips are joint 0, and it stands upright on the floor at rest.
   SoleHeights soles;

@@ -29,7 +29,9 @@ MotionGraph::MotionGraph(Library library, const GraphOptions& options, const Mon
     throw Error("no frame of the library is like an earlier one, so nothing can be looped or joined",
                 "add clips that hold at least two steps of steady walking or running, or a second of standing");
 
-  kept_ = nodes_ = detail::largest_component(library_, transitions_);
+  const detail::Nodes nodes = detail::find_nodes(library_, transitions_);
+  kept_ = nodes_ = nodes.all;
+  level_nodes_ = std::ranges::count(nodes.level, true) > 0 ? nodes.level : nodes.all;
   first_leaving_.assign(library_.size() + 1, 0);
   for (const Transition& transition : transitions_) {
     ++first_leaving_[transition.from + 1];

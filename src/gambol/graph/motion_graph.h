@@ -31,7 +31,8 @@ struct GraphOptions {
 /// $GAMBOL_CACHE, else a folder in the user's cache directory.
 [[nodiscard]] std::filesystem::path default_graph_cache();
 
-/// A library with transitions, cut down to the part in which every frame leads to every other.
+/// A library with transitions, cut down to the part in which every frame leads to every other, and
+/// the ways from there to labels that can only end a take.
 /// After Kovar, Gleicher and Pighin, "Motion Graphs" (2002).
 class MotionGraph {
  public:
@@ -45,6 +46,8 @@ class MotionGraph {
   }
   /// Whether a walk can be on this frame with its last transition settled.
   [[nodiscard]] bool is_node(int frame) const { return nodes_[frame]; }
+  /// Whether it can be there without leaving a level floor. In a library with no such walk, every node is.
+  [[nodiscard]] bool is_level_node(int frame) const { return level_nodes_[frame]; }
   /// Whether a walk on this node may play on to the next frame.
   [[nodiscard]] bool continues(int frame) const {
     return frame + 1 < library_.size() && nodes_[frame + 1] &&
@@ -64,7 +67,7 @@ class MotionGraph {
   Library library_;
   std::vector<Transition> transitions_;
   std::vector<int> first_leaving_;
-  std::vector<bool> nodes_;
+  std::vector<bool> nodes_, level_nodes_;
   std::vector<bool> kept_;
   bool came_from_cache_ = false;
 };

@@ -48,9 +48,12 @@ void write_features(const Library& library, const LibraryClip& clip, std::span<c
   for (int frame = 0; frame < clip.count; ++frame) {
     const int before = std::max(frame - 1, 0), after = std::min(frame + 1, clip.count - 1);
     const float velocity_weight = kVelocitySeconds * kLibraryRate / static_cast<float>(after - before);
+    Vec3 rise = Vec3::Zero();
+    for (int later = before + 1; later <= after; ++later)
+      rise.y() += library.frames[clip.first + later].rise * per_size;
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
       const auto at = [&](int when) { return points[when * joints.size() + joint]; };
-      const Vec3 place = at(frame), velocity = (at(after) - at(before)) * velocity_weight;
+      const Vec3 place = at(frame), velocity = (at(after) - at(before) + rise * joints[joint].second) * velocity_weight;
       for (const float number : {place.x(), place.y(), place.z(), velocity.x(), velocity.y(), velocity.z()})
         *out++ = number;
     }

@@ -44,8 +44,9 @@ GraphCache::GraphCache(const Library& library, const TransitionMap& map, const G
   for (int frame = 0; frame < frames_; ++frame) {
     const LibraryFrame& own = library.frames[frame];
     key_ = hash_of(map.features(frame), key_);
-    key_ = hash_of<std::uint64_t>(
-        std::array<std::uint64_t, 4>{own.labels, static_cast<unsigned>(own.clip), own.usable, own.in_action}, key_);
+    key_ = hash_of<std::uint64_t>(std::array<std::uint64_t, 5>{own.labels, static_cast<unsigned>(own.clip), own.usable,
+                                                               own.in_action, own.uneven},
+                                  key_);
   }
   for (const Action& action : library.actions) key_ = hash_of<int>({&action.peak, 1}, key_);
   file_ = options.cache / fmt::format("{:016x}.graph", key_);

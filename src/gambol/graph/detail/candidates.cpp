@@ -22,6 +22,8 @@ constexpr int kNearDiagonal = kSettleFrames + 2;
 constexpr int kTurnKinds = 3;  // Left, straight, right.
 constexpr int kKinds = kPaces * kTurnKinds;
 constexpr int kGaitBridges = 4;
+constexpr int kSlopeBridges = 4;
+constexpr float kUnevenLeeway = 1.3f;  // Few captures climb, so their joins may be worse.
 constexpr Transition kNone = {-1, -1, kWorst};
 
 /// A total order, so that the best few are the same in whatever order they come.
@@ -30,13 +32,17 @@ bool better(const Transition& a, const Transition& b) {
 }
 
 /// What is known of each frame before any is compared.
-struct Terrain {
-  Terrain(const Library& library, const TransitionMap& map)
+struct Survey {
+  /// With `level`, uneven ground is left out.
+  Survey(const Library& library, const TransitionMap& map, bool level)
       : open(library.size()), behind(library.size()), ahead(library.size()), kind(library.size()) {
+    const auto counts = [&](int frame) {
+      return library.frames[frame].usable && !(level && library.frames[frame].uneven);
+    };
     for (const int frame : map.rows())
-      if (frame >= 0) open[frame] = true;
+      if (frame >= 0) open[frame] = counts(frame);
     for (const LibraryClip& clip : library.clips)
-      for (const Run& run : runs_of(clip.count, [&](int frame) { return library.frames[clip.first + frame].usable; }))
+      for (const Run& run : runs_of(clip.count, [&](int frame) { return counts(clip.first + frame); }))
         for (int frame = clip.first + run.first; frame < clip.first + run.last; ++frame) {
           behind[frame] = frame - clip.first - run.first;
           ahead[frame] = clip.first + run.last - 1 - frame;
@@ -44,9 +50,10 @@ struct Terrain {
           for (int later = 1; later <= std::min(ahead[frame], kLibraryRate); ++later)
             turn += library.frames[frame + later].step.turn;
           const LibraryFrame& settled = library.frames[frame + std::min(ahead[frame], kSettleFrames)];
-          kind[frame] = static_cast<int>(pace_of(settled, library.figure.size)) * kTurnKinds + (turn > 0.35f    ? 0
-                                                                                                : turn < -0.35f ? 2
-                                                                                                                : 1);
+          const int manner = level ? static_cast<int>(pace_of(settled, library.figure.size))
+                                   : static_cast<int>(slope_of(settled, library.figure.size));
+          const int way = turn > 0.35f ? 0 : turn < -0.35f ? 2 : 1;
+          kind[frame] = manner * kTurnKinds + way;
         }
   }
 
@@ -58,19 +65,19 @@ struct Terrain {
 /// For each block, and for transitions out of it and into it: the best for each kind, then the best few of all.
 class Shortlists {
  public:
-  Shortlists(const Terrain& terrain, int few)
-      : terrain_(&terrain), width_(kKinds + few), slots_((terrain.kind.size() / kBlock + 1) * 2 * width_, kNone) {}
+  Shortlists(const Survey& survey, int few)
+      : survey_(&survey), width_(kKinds + few), slots_((survey.kind.size() / kBlock + 1) * 2 * width_, kNone) {}
 
   [[nodiscard]] bool might_take(int from, int like, float distance) const {
     const Transition *out = &slots_[list(from, 0)], *in = &slots_[list(like, 1)];
-    return distance <= std::max({out[terrain_->kind[like]].distance, out[width_ - 1].distance,
-                                 in[terrain_->kind[from]].distance, in[width_ - 1].distance});
+    return distance <= std::max({out[survey_->kind[like]].distance, out[width_ - 1].distance,
+                                 in[survey_->kind[from]].distance, in[width_ - 1].distance});
   }
 
   void offer(const Transition& transition) {
     if (transition.from < 0) return;
-    insert(&slots_[list(transition.from, 0)], terrain_->kind[transition.to - 1], transition);
-    insert(&slots_[list(transition.to - 1, 1)], terrain_->kind[transition.from], transition);
+    insert(&slots_[list(transition.from, 0)], survey_->kind[transition.to - 1], transition);
+    insert(&slots_[list(transition.to - 1, 1)], survey_->kind[transition.from], transition);
   }
 
   [[nodiscard]] std::span<const Transition> all() const { return slots_; }
@@ -90,24 +97,24 @@ class Shortlists {
     }
   }
 
-  const Terrain* terrain_;
+  const Survey* survey_;
   int width_;
   std::vector<Transition> slots_;
 };
 
 /// Offers the cut from `from` to the frame after `like`. Where that leaves the new clip no time to settle, or comes too
 /// early in the old one to be reached, the cut slides along the valley that it lies in.
-void consider(const Terrain& terrain, const TransitionMap& map, int from, int like, float distance, Shortlists& lists) {
-  const int earlier = kSettleFrames - terrain.ahead[like], later = kSettleFrames - terrain.behind[from];
+void consider(const Survey& survey, const TransitionMap& map, int from, int like, float distance, Shortlists& lists) {
+  const int earlier = kSettleFrames - survey.ahead[like], later = kSettleFrames - survey.behind[from];
   if (earlier > 0 && later > 0) return;
   if (const int slide = earlier > 0 ? -earlier : std::max(later, 0); slide != 0) {
-    if (terrain.behind[from] + slide < kSettleFrames || terrain.ahead[like] - slide < kSettleFrames ||
-        terrain.behind[like] + slide < 0 || terrain.ahead[from] - slide < 0)
+    if (survey.behind[from] + slide < kSettleFrames || survey.ahead[like] - slide < kSettleFrames ||
+        survey.behind[like] + slide < 0 || survey.ahead[from] - slide < 0)
       return;
     from += slide;
     like += slide;
     // Sliding uphill costs at least the minimum's distance, which is what makes this early look safe.
-    if (!terrain.open[from] || !terrain.open[like] || !lists.might_take(from, like, distance)) return;
+    if (!survey.open[from] || !survey.open[like] || !lists.might_take(from, like, distance)) return;
     distance = std::max(distance, map.distance(from, like));
   }
   if (lists.might_take(from, like, distance)) lists.offer({from, like + 1, distance});
@@ -118,7 +125,8 @@ void add_idle_loops(const Library& library, const TransitionMap& map, std::vecto
   constexpr int kSearched = 2 * kLibraryRate;
   for (const LibraryClip& clip : library.clips) {
     const auto idle = [&](int frame) {
-      return library.frames[clip.first + frame].usable && library.frames[clip.first + frame].has(kIdle);
+      const LibraryFrame& own = library.frames[clip.first + frame];
+      return own.usable && !own.uneven && own.has(kIdle);
     };
     for (const Run& run : runs_of(clip.count, idle)) {
       const int first = clip.first + run.first, last = clip.first + run.last - 1,
@@ -149,6 +157,25 @@ void add_gait_bridges(const Library& library, Candidates& candidates) {
   }
 }
 
+/// Each clip of uneven ground can be entered from a stand, a walk or a run, left for them, and looped.
+void add_slope_bridges(const Library& library, Candidates& candidates) {
+  std::map<std::tuple<int, int, Slope, Slope>, int> bridges;
+  const auto joined = [&](const Transition& transition) {
+    const LibraryFrame &before = library.frames[transition.from], &after = library.frames[transition.settled()];
+    const bool both = before.uneven && after.uneven;
+    return std::tuple(before.uneven ? before.clip : -1, after.uneven && !both ? after.clip : -1,
+                      slope_of(before, library.figure.size), slope_of(after, library.figure.size));
+  };
+  for (const Transition& transition : candidates.chosen) ++bridges[joined(transition)];
+  std::ranges::sort(candidates.spare, better);
+  for (const Transition& transition : candidates.spare) {
+    const auto key = joined(transition);
+    const bool to_level = std::get<3>(key) < Slope::Up, from_level = std::get<2>(key) < Slope::Up;
+    if ((to_level || from_level || std::get<2>(key) == std::get<3>(key)) && bridges[key]++ < kSlopeBridges)
+      candidates.chosen.push_back(transition);
+  }
+}
+
 /// Sorts by frame, and of transitions that are all but the same keeps the best.
 void tidy(std::vector<Transition>& transitions) {
   const auto valley = [](const Transition& one) { return std::tuple(one.to - one.from, one.from / (kBlock / 2)); };
@@ -158,9 +185,10 @@ void tidy(std::vector<Transition>& transitions) {
   transitions.erase(std::ranges::unique(transitions, {}, valley).begin(), transitions.end());
 }
 
-Candidates choose(const Shortlists& lists, float density) {
+Candidates choose(const Shortlists& lists, float density, float leeway) {
   Candidates candidates;
-  const float good = kGood * std::pow(density, 0.25f), good_for_new_pace = kGoodForNewPace * std::pow(density, 0.25f);
+  leeway *= std::pow(density, 0.25f);
+  const float good = kGood * leeway, good_for_new_pace = kGoodForNewPace * leeway;
   for (std::size_t first = 0; first < lists.all().size(); first += lists.width()) {
     const auto list = lists.all().subspan(first, lists.width());
     const bool outward = first / lists.width() % 2 == 0;
@@ -188,28 +216,54 @@ Pace pace_of(const LibraryFrame& frame, float size) {
   return Pace::Other;
 }
 
+Slope slope_of(const LibraryFrame& frame, float size) {
+  if (!frame.uneven)
+    return frame.has(kRun) ? Slope::Running : frame.speed > 0.4f * size ? Slope::Walking : Slope::Standing;
+  if (frame.in_action || std::abs(frame.climb) < 0.1f * size) return Slope::Uneven;
+  return frame.climb > 0 ? Slope::Up : Slope::Down;
+}
+
+bool is_level(const Library& library, const Transition& transition) {
+  return std::ranges::none_of(std::array{transition.from, transition.to - 1, transition.settled()},
+                              [&](int frame) { return library.frames[frame].uneven; });
+}
+
 Candidates find_candidates(const Library& library, const TransitionMap& map, float density, const Monitor& monitor) {
-  const Terrain terrain(library, map);
-  Shortlists merged(terrain, std::max(1, static_cast<int>(std::lround(kBestPerBlock * density))));
-  tbb::enumerable_thread_specific<Shortlists> by_thread(merged);
+  const int few = std::max(1, static_cast<int>(std::lround(kBestPerBlock * density)));
+  std::vector<Survey> surveys = {{library, map, true}};
+  if (std::ranges::any_of(library.frames, &LibraryFrame::uneven)) surveys.emplace_back(library, map, false);
+  std::vector<Shortlists> merged;
+  merged.reserve(surveys.size());
+  for (const Survey& survey : surveys) merged.emplace_back(survey, few);
+  tbb::enumerable_thread_specific<std::vector<Shortlists>> by_thread(merged);
   const auto take = [&](std::span<const TransitionMap::Minimum> minima) {
-    Shortlists& lists = by_thread.local();
+    std::vector<Shortlists>& lists = by_thread.local();
     for (const auto& [a, b, distance] : minima) {
       if (b - a < kNearDiagonal && library.frames[a].clip == library.frames[b].clip) continue;
-      consider(terrain, map, a, b, distance, lists);
-      consider(terrain, map, b, a, distance, lists);
+      const int part = surveys[0].open[a] && surveys[0].open[b] ? 0 : 1;
+      consider(surveys[part], map, a, b, distance, lists[part]);
+      consider(surveys[part], map, b, a, distance, lists[part]);
     }
   };
   map.find_minima(kWorst, take, monitor);
-  for (const Shortlists& lists : by_thread)
-    for (const Transition& transition : lists.all()) merged.offer(transition);
+  for (const std::vector<Shortlists>& lists : by_thread)
+    for (std::size_t part = 0; part < lists.size(); ++part)
+      for (const Transition& transition : lists[part].all()) merged[part].offer(transition);
 
-  Candidates candidates = choose(merged, density);
+  Candidates candidates = choose(merged[0], density, 1);
   tidy(candidates.spare);
   add_idle_loops(library, map, candidates.chosen);
   std::ranges::copy(hub_transitions(library, map, kGood / 2), std::back_inserter(candidates.chosen));
   tidy(candidates.chosen);
   add_gait_bridges(library, candidates);
+  if (merged.size() == 1) return candidates;
+
+  Candidates uneven = choose(merged[1], density, kUnevenLeeway);
+  tidy(uneven.spare);
+  tidy(uneven.chosen);
+  add_slope_bridges(library, uneven);
+  candidates.chosen.insert(candidates.chosen.end(), uneven.chosen.begin(), uneven.chosen.end());
+  candidates.spare.insert(candidates.spare.end(), uneven.spare.begin(), uneven.spare.end());
   return candidates;
 }
 

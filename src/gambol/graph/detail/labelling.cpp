@@ -54,12 +54,13 @@ class Labeller {
       LibraryFrame& own = frames_[frame];
       own.speed = moves[frame].norm();
       const float speed = own.speed / pace_scale, hips = feet_.hips[frame].y();
-      const bool still = speed < kStanding && own.planted.both() && agitation[frame] < 0.6f * size_;
+      const bool climbs = own.uneven && std::abs(own.climb) > 0.05f * size_;
+      const bool still = !climbs && speed < kStanding && own.planted.both() && agitation[frame] < 0.6f * size_;
       if (still && hips > upright)
         own.labels = 1 << kIdle;
       else if (speed > 2.3f || (speed > 1.6f && airborne[frame] > 0.1f))
         own.labels = 1 << kRun;
-      else if (speed >= kStanding && hips > 0.92f * upright)
+      else if (climbs || (speed >= kStanding && hips > 0.92f * upright))
         own.labels = 1 << kWalk;
       // Sideways and backwards travel is labelled like any other, but is nobody's first choice.
       const float askew = speed < 2 * kStanding ? 0 : smoothstep((std::abs(heading_of(moves[frame])) - 0.7f) / 0.8f);
@@ -76,7 +77,10 @@ class Labeller {
       const int top = highest(flight, [&](int frame) { return feet_.hips[frame].y(); });
       const float rise = feet_.hips[top].y() - (feet_.hips[flight.first - 1].y() + feet_.hips[flight.last].y()) / 2;
       const float run_up = std::min(frames_[flight.first].speed, frames_[flight.last - 1].speed);
-      if (rise > (0.06f + 0.025f * std::min(run_up, 3.0f)) * size_ && clearance(peak_of(flight)) > 0.05f * size_)
+      float drop = 0;
+      for (int frame = flight.first; frame <= flight.last; ++frame) drop -= frames_[frame].rise;
+      if (std::abs(drop) > 0.3f * size_ ||
+          (rise > (0.06f + 0.025f * std::min(run_up, 3.0f)) * size_ && clearance(peak_of(flight)) > 0.05f * size_))
         found_.push_back({kJump, std::max(flight.first - kJumpMargin, 0),
                           std::min(flight.last + kJumpMargin, clip_.count), peak_of(flight)});
     }
@@ -104,7 +108,7 @@ class Labeller {
       for (LibraryFrame& frame : frames_.subspan(run.first, run.size())) {
         if (gait) frame = with_gait(frame, index);
         frame.labels |= std::uint64_t{1} << index;
-        if (!gait) frame.oddness = std::max(frame.oddness, 0.1f);
+        if (!gait) frame.oddness = std::max(frame.oddness, frame.has(kIdle) ? 0.5f : 0.1f);
       }
       if (!gait && frames_[(run.first + run.last) / 2].speed < kStanding) postures.push_back(run);
     }
@@ -192,7 +196,10 @@ class Labeller {
   }
 
   void add(const Action& action) {
-    for (LibraryFrame& frame : frames_.subspan(action.first, action.last - action.first)) {
+    const auto frames = frames_.subspan(action.first, action.last - action.first);
+    const bool uneven = std::ranges::any_of(frames, &LibraryFrame::uneven);
+    for (LibraryFrame& frame : frames) {
+      frame.uneven = uneven;
       frame.labels = (frame.labels & ~kGaitBits) | std::uint64_t{1} << action.label;
       frame.oddness = 1;
       frame.in_action = true;
@@ -225,9 +232,12 @@ void mark_jolts(Library& library, const std::vector<std::vector<std::vector<floa
     std::vector<float> all(library.size());
     for (std::size_t clip = 0; clip < accelerations.size(); ++clip)
       std::ranges::copy(accelerations[clip][joint], all.begin() + library.clips[clip].first + 1);
-    for (int frame = 0; frame < library.size(); ++frame)
+    std::vector<float> level;
+    for (int frame = 0; frame < library.size(); ++frame) {
       if (!library.frames[frame].usable) all[frame] = 0;
-    const float usual_most = std::max(percentile(all, 0.998f), 1.0f);
+      if (!library.frames[frame].uneven) level.push_back(all[frame]);
+    }
+    const float usual_most = std::max(percentile(level.empty() ? all : level, 0.998f), 1.0f);
     for (int frame = 0; frame < library.size(); ++frame)
       library.frames[frame].oddness =
           std::max(library.frames[frame].oddness, smoothstep(2 * (all[frame] / usual_most - 1.1f)));
@@ -250,13 +260,13 @@ void mark_odd_postures(Library& library) {
       for (int axis = 0; axis < 3; ++axis) {
         std::vector<float> values;
         for (int frame = 0; frame < library.size(); ++frame)
-          if (library.frames[frame].has(gait)) values.push_back(posture[frame][axis]);
+          if (library.frames[frame].has(gait) && !library.frames[frame].uneven) values.push_back(posture[frame][axis]);
         usual[axis] = percentile(values, 0.5f);
       }
       for (int frame = 0; frame < library.size(); ++frame) {
         LibraryFrame& own = library.frames[frame];
         const float away = (posture[frame] - usual).norm() / figure.size;
-        if (own.has(gait)) own.oddness = std::max(own.oddness, 0.2f * smoothstep((away - 0.2f) / 0.2f));
+        if (own.has(gait) && !own.uneven) own.oddness = std::max(own.oddness, 0.2f * smoothstep((away - 0.2f) / 0.2f));
       }
     }
   }

@@ -148,25 +148,41 @@ void drop_glitches(PreparedClip& prepared) {
     drop(prepared, run, fmt::format("glitch: {} jumps", figure.skeleton[culprit[run.first]].name));
 }
 
-void drop_off_floor(PreparedClip& prepared) {
-  const FootPaths feet = trace_feet(prepared.performance.figure, prepared.performance.frames);
-  const auto raised = [&](int frame) {
-    float lowest = INFINITY;
-    for (const auto& path : feet.points) lowest = std::min(lowest, path[frame].y());
-    return prepared.contacts[frame].any() && lowest > 0.15f * feet.size;
-  };
-  for (const Run& run : runs_of(feet.frames(), raised))
-    drop(prepared, {run.first - kLibraryRate / 3, run.last + kLibraryRate / 3},
-         "it stands on something above the floor");
+/// The toes of someone who lies down are still, but show nothing of the floor.
+std::vector<Planted> standing_contacts(const FootPaths& feet, std::span<const Planted> contacts) {
+  std::vector<Planted> standing(contacts.begin(), contacts.end());
+  for (int frame = 0; frame < feet.frames(); ++frame)
+    for (const int side : {kLeft, kRight})
+      if (feet.hips[frame].y() - feet.points[toe_point(side)][frame].y() < 0.25f * feet.size)
+        standing[frame].set(toe_point(side), false);
+  return standing;
+}
+
+/// The rise that puts a clip in which nobody stands on the floor. One that is near it is taken at its word.
+float lying_lift(const Performance& performance) {
+  float lowest = INFINITY;
+  for (int frame = 0; frame < performance.frames.size(); ++frame)
+    for (const Transform& joint : to_world(performance.figure.skeleton, performance.frames[frame]))
+      lowest = std::min(lowest, joint.translation.y());
+  const float size = performance.figure.size;
+  return lowest > -0.01f * size && lowest < 0.12f * size ? 0 : 0.03f * size - lowest;
 }
 
 }  // namespace
 
+float planted_toe_height(const FootPaths& feet) {
+  const bool has_toes = feet.points[toe_point(kLeft)][0] != feet.points[ankle_point(kLeft)][0];
+  return (has_toes ? 0.028f : 0.08f) * feet.size;
+}
+
 float level(Performance& performance, std::span<const Planted> contacts) {
   auto& [figure, frames] = performance;
   const FootPaths feet = trace_feet(figure, frames);
-  const bool has_toes = feet.points[toe_point(kLeft)][0] != feet.points[ankle_point(kLeft)][0];
-  const Floor floor = find_floor(feet, contacts, (has_toes ? 0.028f : 0.08f) * figure.size);
+  const std::vector<Planted> standing = standing_contacts(feet, contacts);
+  const auto on_toes = [](Planted one) { return one.point(toe_point(kLeft)) || one.point(toe_point(kRight)); };
+  const bool lies = std::ranges::any_of(contacts, on_toes) && std::ranges::none_of(standing, on_toes);
+  const Floor floor =
+      lies ? Floor{{Vec3(0, lying_lift(performance), 0)}} : find_floor(feet, standing, planted_toe_height(feet));
   for (int frame = 0; frame < frames.size(); ++frame) move_hips(figure, frames[frame], floor.to_level);
   return floor.tilt_degrees;
 }
@@ -201,7 +217,6 @@ PreparedClip prepare_clip(const SourceClip& source) {
   prepared.clip.count = prepared.performance.frames.size();
   prepared.usable.assign(prepared.clip.count, true);
   drop_glitches(prepared);
-  drop_off_floor(prepared);
   remove_jitter(prepared.performance.frames);
   return prepared;
 }

@@ -17,6 +17,9 @@ struct PreparedClip {
 /// Nothing of the performance is left where the clip is too short to use; `dropped` then says so.
 [[nodiscard]] PreparedClip prepare_clip(const SourceClip& source);
 
+/// How far over its floor a library keeps a planted toe.
+[[nodiscard]] float planted_toe_height(const FootPaths& feet);
+
 /// Lays a performance on the floor y = 0. Returns the tilt that it had, in degrees.
 float level(Performance& performance, std::span<const Planted> contacts);
 
