@@ -6,12 +6,14 @@
 #include "cli/input.h"
 #include "cli/report.h"
 #include "gambol/edit/quality.h"
+#include "gambol/shot/ground.h"
 
 namespace gambol::cli {
 namespace {
 
 struct Arguments {
   std::filesystem::path file;
+  std::filesystem::path ground;
   InputFlags flags;
   bool json = false;
 };
@@ -38,10 +40,11 @@ int run(const Arguments& arguments) {
   const Character character = arguments.flags.load(arguments.file);
   if (character.clips.empty())
     throw Error({arguments.file}, "there is no animation in it", "use a file that has a clip");
+  const FloorBelow floor = arguments.ground.empty() ? FloorBelow() : floor_below(load_ground(arguments.ground));
   Json figures = Json::array();
   bool clean = true;
   for (const Clip& clip : character.clips)
-    for (const MotionReport& report : check_clip(character.skeleton, clip)) {
+    for (const MotionReport& report : check_clip(character.skeleton, clip, floor)) {
       clean = clean && report.faults.empty();
       if (arguments.json)
         figures.push_back(describe(character.skeleton, clip, report));
@@ -57,7 +60,9 @@ int run(const Arguments& arguments) {
 
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
-  command.required("FILE", arguments.file, "Any animation").flag("--json", arguments.json, "Print one JSON object");
+  command.required("FILE", arguments.file, "Any animation")
+      .option("--ground", arguments.ground, "Measure the feet against this mesh")
+      .flag("--json", arguments.json, "Print one JSON object");
   arguments.flags.add_to(command);
   command.on_run([&arguments] { return run(arguments); });
 }

@@ -7,6 +7,7 @@
 #include "gambol/play/detail/motion_layout.h"
 #include "gambol/play/detail/motion_packing.h"
 #include "gambol/play/detail/reel_packing.h"
+#include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/splice.h"
 #include "gambol/starter/mannequin.h"
 #include "gambol/tasks/detail/parallel.h"
@@ -22,7 +23,9 @@ Frames plain_gait(const Library& library) {
   for (const std::uint64_t gaits : {std::uint64_t{1 << kIdle | 1 << kWalk}, ~std::uint64_t{0}}) {
     for (int frame = 0; frame < library.size() && frames.size() < kEnough; ++frame) {
       const LibraryFrame& own = library.frames[frame];
-      if (!own.usable || (gaits != ~std::uint64_t{0} && ((own.labels & gaits) == 0 || own.oddness > 0.05f))) continue;
+      if (!own.usable ||
+          (gaits != ~std::uint64_t{0} && ((own.labels & gaits) == 0 || own.uneven || own.oddness > 0.05f)))
+        continue;
       frames.push_back(library.poses[frame]);
       path.push_back(path.empty() ? Root() : after_step(path.back(), own.step));
     }
@@ -85,7 +88,7 @@ const std::shared_ptr<const Reel>& Cast::reel(int clip) const {
   return slot.reel;
 }
 
-std::shared_ptr<const Motion> Cast::pack(const AgentTake& take, double fps, const Ground* /*ground*/) const {
+std::shared_ptr<const Motion> Cast::pack(const AgentTake& take, double fps, const Ground* ground, float size) const {
   std::vector<Piece> schedule;
   schedule.reserve(take.schedule.size());
   for (const Segment& segment : take.schedule) {
@@ -106,7 +109,9 @@ std::shared_ptr<const Motion> Cast::pack(const AgentTake& take, double fps, cons
   for (int frame = 0; frame < carried.size(); ++frame) splicer.pose_at(take.clock[frame], carried[frame], legs);
   add_root_motion(figure(), carried, path, take.lean, height);
   const std::vector<FootCorrection> feet =
-      retargeter_ ? plan_foot_lock(figure(), carried, take.contacts, retargeter_->soles()) : take.feet;
+      retargeter_
+          ? detail::plan_feet(figure(), carried, take.contacts, retargeter_->soles(), height, ground, take.origin, size)
+          : take.feet;
   return detail::pack_motion({role_, fps, std::move(schedule), take.clock, path, take.lean, height, feet}, carried);
 }
 

@@ -22,9 +22,10 @@ class Cast {
   [[nodiscard]] const Figure& figure() const { return role_->figure; }
 
   /// A solved agent's motion on the character, measured from the agent's `origin`. It needs neither the cast nor the
-  /// library afterwards. `ground` is what the agent was solved on, or null for a floor at y = 0.
-  [[nodiscard]] std::shared_ptr<const Motion> pack(const AgentTake& take, double fps,
-                                                   const Ground* ground = nullptr) const;
+  /// library afterwards. `ground` is what the agent was solved on, or null for a floor at y = 0, and `size` what
+  /// the character will be scaled by there.
+  [[nodiscard]] std::shared_ptr<const Motion> pack(const AgentTake& take, double fps, const Ground* ground = nullptr,
+                                                   float size = 1) const;
 
   /// The agents as one scene. `inspect`, if given, sees each one's poses on the way, from any thread.
   [[nodiscard]] Character stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,

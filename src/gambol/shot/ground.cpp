@@ -190,6 +190,14 @@ bool Ground::blocks(const Vec3& from, const Vec3& to) const {
 
 const Eigen::AlignedBox3f& Ground::bounds() const { return tree_->nodes[0].box; }
 
+FloorBelow floor_below(const Ground& ground, const Transform& placement) {
+  return [=](const Vec3& point) -> std::optional<float> {
+    const auto surface = ground.below(placement * point);
+    if (!surface) return std::nullopt;
+    return (surface->height - placement.translation.y()) / placement.scale.y();
+  };
+}
+
 Ground load_ground(const std::filesystem::path& file, const LoadOptions& options, const Monitor& monitor) {
   const Character scene = load(file, options, monitor);
   try {

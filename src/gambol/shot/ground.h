@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "gambol/edit/footholds.h"
 #include "gambol/io/io.h"
 
 namespace gambol {
@@ -38,6 +39,10 @@ class Ground {
   struct Tree;
   std::shared_ptr<const Tree> tree_;
 };
+
+/// The ground as foot locking and the foot figures ask for it, for a motion that `placement` takes into the world.
+/// That may turn it about Y only.
+[[nodiscard]] FloorBelow floor_below(const Ground& ground, const Transform& placement = {});
 
 /// Reads a ground from any format that load() knows.
 [[nodiscard]] Ground load_ground(const std::filesystem::path& file, const LoadOptions& options = {},

@@ -61,6 +61,7 @@ std::vector<double> Actor::constraint_times() const {
     if (const Vec3* at = place_in(constraint); at != nullptr && tables != nullptr) {
       const std::vector<Goal>& goals = attempt.route->goals;
       const auto is_there = [&](const Goal& own) {
+        if (own.leap >= 0 && own.constraint == std::ssize(times) && !own.of_ground) return true;
         return own.at && !own.loose && (in_shot(*own.at) - on_ground(*at)).norm() < 0.02f &&
                (label == nullptr || own.label >= 0);
       };

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "gambol/shot/detail/finish.h"
+#include "gambol/shot/detail/footwork.h"
 #include "gambol/shot/detail/search.h"
+#include "gambol/shot/detail/tempo.h"
 
 namespace gambol::detail {
 namespace {
@@ -19,18 +22,33 @@ std::uint64_t seed_for(std::uint64_t seed, std::string_view name) {
   return hash;
 }
 
+Refusal no_run_up(const Route& route, const Goal& goal) {
+  const Profile& profile = *route.profile;
+  const float brink = profile.treads[profile.leaps[goal.leap].tread].to;
+  const Vec3 place = from_ground(route.guide.position(brink), profile.at(brink - Profile::kSpacing).height);
+  return {goal.constraint,
+          "the search found no room to get into the jump that the ground needs at " + profile.site.describe(place)};
+}
+
 std::optional<Refusal> unmet_label(const Tables& tables, const Route& route, const Timetable& timetable,
                                    const Clock& clock, const Walk& walk) {
+  if (walk.passes.size() < route.goals.size() && route.goals[walk.passes.size()].leap >= 0)
+    return no_run_up(route, route.goals[walk.passes.size()]);
   if (walk.passes.size() < route.goals.size())
     return Refusal{route.goals[walk.passes.size()].constraint, "no sequence of the library's clips gets there"};
   for (std::size_t index = 0; index < route.goals.size(); ++index) {
     const Goal& goal = route.goals[index];
     const Node& node = tables.nodes[walk.frames[walk.passes[index].layer]];
+    if (goal.leap >= 0 && route.profile->leaps[goal.leap].way_by(walk.frames[walk.passes[index].layer]) == nullptr)
+      return no_run_up(route, goal);
     if (goal.label >= 0 && ((tables.repertoire.actions >> goal.label & 1) != 0 ? node.peak_of != goal.label
                                                                                : (node.labels >> goal.label & 1) == 0))
       return Refusal{goal.constraint,
                      "the search found no room to get into \"" + tables.repertoire.labels[goal.label] + "\" there"};
   }
+  if (std::ssize(walk.frames) < timetable.least_layers)
+    return Refusal{route.goals.back().constraint, "nothing in the library can follow it",
+                   "make it the agent's last constraint"};
   for (const LabelSpan& span : route.spans) {
     int missed = 0, asked = 0;
     const int first = static_cast<int>(clock.frame_at(span.from)), last = static_cast<int>(clock.frame_at(span.to));
@@ -71,9 +89,9 @@ Attempt better_of(Attempt first, Attempt second) {
 
 class Attempter {
  public:
-  Attempter(const Tables& tables, const Route& route, const SolveOptions& options, std::uint64_t seed,
-            const Monitor& monitor)
-      : tables_(tables), route_(route), options_(options), seed_(seed), monitor_(monitor) {}
+  Attempter(const Tables& tables, const std::shared_ptr<const Route>& route, const SolveOptions& options,
+            std::uint64_t seed, const Monitor& monitor)
+      : tables_(tables), shared_route_(route), route_(*route), options_(options), seed_(seed), monitor_(monitor) {}
 
   [[nodiscard]] Attempt with(const Clock& planned) const {
     const Timetable timetable(route_, tables_, planned);
@@ -82,10 +100,11 @@ class Attempter {
       return {.fit = {.refusal = std::move(refusal)}};
 
     // An action's peak lands on its time, so that the clock is set by what was found.
-    Clock clock;
+    std::vector<std::pair<double, double>> marks;
     for (std::size_t goal = 0; goal < route_.goals.size(); ++goal)
       if (const auto& time = route_.goals[goal].time)
-        clock.mark(*time, route_.goals[goal].label >= 0 ? walk.passes[goal].layer : planned.frame_at(*time));
+        marks.emplace_back(*time, route_.goals[goal].label >= 0 ? walk.passes[goal].layer : planned.frame_at(*time));
+    const Clock clock = clock_through(std::move(marks), route_, tables_, planned, walk.frames);
     const auto frame_of = [&](double time) { return static_cast<int>(std::lround(time * options_.fps)); };
     std::vector<Passing> passings;
     int last = frame_of(route_.last_time());
@@ -102,13 +121,18 @@ class Attempter {
 
     Attempt result{
         .clock = clock.sampled(last + 1, options_.fps), .origin = route_.origin, .cut_short = walk.cut_short};
-    while (static_cast<float>(walk.frames.size() - 1) < result.clock.back()) play_on(walk.frames);
+    while (static_cast<float>(walk.frames.size() - 1) < result.clock.back() && can_play_on(walk.frames))
+      play_on(walk.frames);
+    for (float& frame : result.clock) frame = std::min(frame, static_cast<float>(walk.frames.size() - 1));
     walk.frames.resize(static_cast<std::size_t>(std::ceil(result.clock.back())) + 1);
     result.schedule = schedule_of(tables_.graph, walk.frames);
     const Library& library = tables_.graph.library();
-    result.motion = spliced_at(splice(library, result.schedule), result.clock, options_.fps);
-    result.fit = fit_to_route(library.figure, result.motion, route_, passings);
+    Spliced spliced = splice(library, result.schedule);
+    result.route = with_footsteps(walk, spliced.path);
+    result.motion = spliced_at(std::move(spliced), result.clock, options_.fps);
+    result.fit = fit_to_route(library.figure, result.motion, *result.route, passings);
     result.passings = std::move(passings);
+    judge_on_ground(tables_, result, options_);
     for (int frame = 1; frame <= last; ++frame) {
       const float tempo =
           static_cast<float>((result.clock[frame] - result.clock[frame - 1]) * options_.fps / kLibraryRate - 1);
@@ -118,7 +142,7 @@ class Attempter {
   }
 
   /// A clock that takes over half of each leg's stretch, if any leg has enough to be worth it.
-  [[nodiscard]] std::optional<Clock> easier_clock(const Attempt& first) const {
+  [[nodiscard]] std::optional<Clock> easier_clock(const Attempt& first, const Clock& planned) const {
     Clock clock;
     bool eased = false;
     double time = 0, frames = 0;
@@ -132,7 +156,7 @@ class Attempter {
         bent += (first.fit.deformation.path[frame + 1].position - first.fit.deformation.path[frame].position).norm();
       }
       const bool strained = own > 1 && std::abs(bent / own - 1) > kStretchAlone;
-      frames += (*goal.time - time) * kLibraryRate *
+      frames += (planned.frame_at(*goal.time) - planned.frame_at(time)) *
                 (strained ? std::clamp<double>(std::sqrt(bent / own), 1 - kMostTempo, 1 + kMostTempo) : 1);
       time = *goal.time;
       clock.mark(time, frames);
@@ -142,45 +166,91 @@ class Attempter {
   }
 
  private:
+  [[nodiscard]] std::shared_ptr<const Route> with_footsteps(const Walk& walk, const RootPath& unbent) const {
+    if (walk.footfalls.empty()) return shared_route_;
+    auto route = std::make_shared<Route>(route_);
+    for (const auto& [layer, along] : place_footfalls(route_, walk))
+      if (layer < std::ssize(unbent)) route->footsteps.push_back({unbent[layer].position, along});
+    return route;
+  }
+
+  [[nodiscard]] bool can_play_on(const std::vector<int>& frames) const {
+    return tables_.nodes[frames.back()].next != frames.back();
+  }
   void play_on(std::vector<int>& frames) const { frames.push_back(tables_.nodes[frames.back()].next); }
 
   /// A take does not end in mid-air.
   bool finish_action(std::vector<int>& frames) const {
     if (!tables_.nodes[frames.back()].in_action) return false;
-    for (int played = 0; tables_.nodes[frames.back()].in_action && played < 10 * kLibraryRate; ++played)
+    for (int played = 0; tables_.nodes[frames.back()].in_action && played < 10 * kLibraryRate && can_play_on(frames);
+         ++played)
       play_on(frames);
-    for (int played = 0; played < kFollowThrough && !tables_.nodes[tables_.nodes[frames.back()].next].in_action;
+    for (int played = 0;
+         played < kFollowThrough && can_play_on(frames) && !tables_.nodes[tables_.nodes[frames.back()].next].in_action;
          ++played)
       play_on(frames);
     return true;
   }
 
   const Tables& tables_;
+  std::shared_ptr<const Route> shared_route_;
   const Route& route_;
   const SolveOptions& options_;
   std::uint64_t seed_;
   const Monitor& monitor_;
 };
 
+/// The route, with the tables that it is to be searched by. Ground that turns out to be level is searched as a floor
+/// is.
+std::pair<std::variant<Route, Refusal>, const Tables*> plan_on_ground(const Tables& tables, const Agent& agent,
+                                                                      const SolveOptions& options) {
+  if (options.ground == nullptr) return {plan_route(agent, tables.repertoire, options.scale), &tables};
+  const Tables& uneven = tables.uneven();
+  auto planned = plan_route(agent, uneven.repertoire, options.scale, [&](Route& route, std::span<Goal> goals) {
+    auto found =
+        survey({options.ground, route.origin, options.scale, uneven.climbing.size}, uneven, route.guide, goals);
+    if (auto* refusal = std::get_if<Refusal>(&found)) return std::optional(std::move(*refusal));
+    route.profile = std::make_shared<const Profile>(std::get<Profile>(std::move(found)));
+    return std::optional<Refusal>();
+  });
+  const Route* route = std::get_if<Route>(&planned);
+  if (route == nullptr || route->profile->treads.size() > 1 ||
+      (options.search == SearchMethod::Beam && !route->profile->is_level()))
+    return {std::move(planned), &uneven};
+  const auto again = [profile = route->profile](Route& level, std::span<Goal> /*goals*/) {
+    level.profile = profile;
+    return std::optional<Refusal>();
+  };
+  return {plan_route(agent, tables.repertoire, options.scale, again), &tables};
+}
+
 }  // namespace
 
-Attempt attempt(const Tables& tables, const Agent& agent, const SolveOptions& options, const Monitor& monitor) {
-  auto planned = plan_route(agent, tables.repertoire, options.scale);
-  if (auto* refusal = std::get_if<Refusal>(&planned)) return {.fit = {.refusal = std::move(*refusal)}};
-  const auto route = std::make_shared<const Route>(std::get<Route>(std::move(planned)));
+Attempt attempt(const Tables& level_tables, const Agent& agent, const SolveOptions& options, const Monitor& monitor) {
+  auto planned = plan_on_ground(level_tables, agent, options);
+  if (auto* refusal = std::get_if<Refusal>(&planned.first)) return {.fit = {.refusal = std::move(*refusal)}};
+  const auto route = std::make_shared<const Route>(std::get<Route>(std::move(planned.first)));
+  const Tables& tables = *planned.second;
+  const Clock clock = clock_for_stairs(*route, tables);
   const auto try_with = [&](const SolveOptions& these) {
-    const Attempter attempter(tables, *route, these, seed_for(options.seed, agent.name), monitor);
-    Attempt first = attempter.with(Clock());
-    const std::optional<Clock> easier = attempter.easier_clock(first);
+    const Attempter attempter(tables, route, these, seed_for(options.seed, agent.name), monitor);
+    Attempt first = attempter.with(clock);
+    const std::optional<Clock> easier = attempter.easier_clock(first, clock);
     if (easier) first = better_of(std::move(first), attempter.with(*easier));
-    first.route = route;
+    if (first.route == nullptr) first.route = route;
     return first;
   };
-  Attempt narrow = try_with(options);
-  if (options.search != SearchMethod::Beam || (!narrow.fit.refusal && !narrow.fit.warning)) return narrow;
-  SolveOptions wider = options;
-  wider.beam_width *= 4;
-  return better_of(std::move(narrow), try_with(wider));
+  Attempt best = try_with(options);
+  if (options.search == SearchMethod::Beam && (best.fit.refusal || best.fit.warning)) {
+    SolveOptions wider = options;
+    wider.beam_width *= 4;
+    best = better_of(std::move(best), try_with(wider));
+  }
+  if (route->profile == nullptr || best.fit.warning) return best;
+  best.fit.warning = route->profile->warning;
+  if (options.search == SearchMethod::Exact && route->profile->treads.size() > 1 && !best.fit.warning)
+    best.fit.warning = {-1, "the exact search knows no steps or ledges, so the beam search was used"};
+  return best;
 }
 
 }  // namespace gambol::detail

@@ -18,7 +18,7 @@ struct Attempt {
   std::vector<Passing> passings;  ///< With `route`, what `fit` was made from.
 };
 
-[[nodiscard]] Attempt attempt(const Tables& tables, const Agent& agent, const SolveOptions& options,
+[[nodiscard]] Attempt attempt(const Tables& level_tables, const Agent& agent, const SolveOptions& options,
                               const Monitor& monitor);
 
 }  // namespace gambol::detail

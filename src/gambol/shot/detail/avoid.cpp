@@ -49,7 +49,9 @@ Trail trail_of(const Actor& actor) {
   const std::vector<int> played = frames_of(attempt.schedule);
   const Library& library = actor.tables->graph.library();
   for (int frame = 0; frame < count; ++frame)
-    if (library.frames[played[std::lround(attempt.clock[frame])]].in_action) trail.pinned.push_back(frame);
+    if (const LibraryFrame& own = library.frames[played[std::lround(attempt.clock[frame])]];
+        own.in_action || own.uneven)
+      trail.pinned.push_back(frame);
   for (const LabelSpan& span : attempt.route->spans)
     for (const double edge : {span.from, span.to})
       trail.on_time.push_back(std::min(static_cast<int>(std::lround(edge * attempt.motion.poses.fps())), count - 1));

@@ -105,6 +105,7 @@ class Beam {
           }
           return true;
         });
+      if (candidates_.empty() && ending < 0) break;  // Every walk has come to the end of an ending.
       select();
       // The first to arrive is only the fastest: the search goes on while any walk might still beat it.
       const bool beaten = ending >= 0 && layer > ending_layer + kPatience && best_rank_ > ending_cost;
@@ -237,10 +238,11 @@ class Beam {
     std::ranges::reverse(walk.frames);
     traveller_.enter_layer(0);
     State state = traveller_.start(walk.frames[0]);
-    traveller_.pass_goals(state, &walk.passes);
+    traveller_.pass_goals(state, &walk);
+    walk.travelled = {0};
     for (int layer = 1; layer < std::ssize(walk.frames); ++layer) {
       traveller_.enter_layer(layer);
-      state = traveller_.step(state, traveller_.bearing(state), walk.frames[layer], &walk.passes);
+      state = traveller_.step(state, traveller_.bearing(state), walk.frames[layer], &walk);
     }
     return walk;
   }

@@ -55,6 +55,7 @@ class BranchAndBound {
       best_cost_ = INFINITY;
       steps_ = 0;
       explore(branch);
+      if (std::isinf(best_cost_)) break;  // It is in an ending, which no window outlasts.
       walk.cut_short = walk.cut_short || steps_ >= kStepsPerWindow;
       const int keep_to = best_is_done_ ? window_end_ : branch.layer + std::max(2 * window / 3, 1);
       for (auto cut = best_cuts_.begin(); branch.layer < keep_to && !is_done(branch);

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <ranges>
+#include <utility>
 
 #include "gambol/edit/detail/signal.h"
+#include "gambol/shot/detail/profile.h"
 
 namespace gambol::detail {
 namespace {
@@ -13,6 +15,9 @@ namespace {
 constexpr float kGuidePull = 0.02f;
 constexpr float kCurvePull = 30;
 constexpr float kPlacePull = 30;
+constexpr float kNarrowPull = 8;
+constexpr float kFootstepPull = 200;
+constexpr float kStairStretch = 0.4f;  // People do change their stride to meet a step, so less of it shows.
 constexpr float kGuideSpacing = 0.3f;  // Metres.
 constexpr float kSwayLeft = 0.07f;     // Radians by which swaying hips may be off a direction.
 constexpr float kGravity = 9.81f;
@@ -56,6 +61,7 @@ class Fitter {
 
   Fit fit() && {
     find_progress();
+    find_footsteps();
     choose_frames([&](int goal, int first, int last) {
       return static_cast<int>(std::lower_bound(&progress_[first], &progress_[last], route_.goals[goal].along) -
                               progress_.data());
@@ -104,6 +110,41 @@ class Fitter {
     std::fill(progress_.begin() + known, progress_.end(), progress_[known]);
   }
 
+  /// Finds the frame of each footstep, and makes the progress agree with it.
+  void find_footsteps() {
+    if (route_.footsteps.empty()) return;
+    std::vector<float> changes(count_, NAN);
+    for (const int goal : places_)
+      if (!is_movable(goal) && !route_.goals[goal].loose) changes[passings_[goal].frame] = 0;
+    for (int frame = 0; const Footstep& footstep : route_.footsteps) {
+      const auto offset = [&](int at) -> Vec2 { return motion_.path[at].position - footstep.unbent; };
+      frame = std::ranges::min(std::views::iota(frame, count_), {}, [&](int at) { return offset(at).squaredNorm(); });
+      const float along = footstep.along + offset(frame).dot(direction_of(motion_.path[frame].heading));
+      // A place has the last word.
+      const auto is_near = [&](int goal) {
+        return !route_.goals[goal].loose && std::abs(route_.goals[goal].along - along) < 0.15f * figure_.size;
+      };
+      if (std::ranges::any_of(places_, is_near)) continue;
+      footsteps_.push_back({frame, route_.guide.position(along), route_.guide.heading(along) + kPi / 2, kFootstepPull});
+      changes[frame] = along - progress_[frame];
+    }
+    bridge_gaps(changes);
+    for (int frame = 1; frame < count_; ++frame)
+      progress_[frame] = std::max(progress_[frame] + changes[frame], progress_[frame - 1]);
+  }
+
+  [[nodiscard]] bool is_near_footstep(int frame) const {
+    return std::ranges::any_of(footsteps_, [&](const PlaceAnchor& footstep) {
+      return std::abs(progress_[footstep.frame] - progress_[frame]) < 0.5f * figure_.size;
+    });
+  }
+
+  [[nodiscard]] bool is_on_curve(std::size_t place) const {
+    const auto is_of_curve = [&](const Goal& goal) { return goal.loose && !goal.of_ground && goal.leap < 0; };
+    while (place > 0 && route_.goals[places_[place]].of_ground) --place;
+    return is_of_curve(route_.goals[places_[place]]);
+  }
+
   /// Gives each movable place the frame that `pick` chooses from those that keep all places in order.
   void choose_frames(auto pick) {
     for (std::size_t index = 1; index + 1 < places_.size(); ++index) {
@@ -124,11 +165,14 @@ class Fitter {
     for (std::size_t index = 0; index < places_.size(); ++index) {
       const Goal& goal = route_.goals[places_[index]];
       const int frame = fit_.goal_frames[places_[index]];
-      const bool on_curve = goal.loose || (index > 0 && route_.goals[places_[index - 1]].loose);
+      const bool on_curve = is_on_curve(index) || (index > 0 && is_on_curve(index - 1));
       for (int between = anchors.empty() ? frame : anchors.back().frame + 1; between < frame; ++between)
         if (const float along = progress_[between]; along >= progress_[anchors.back().frame] + kGuideSpacing)
-          anchors.push_back({between, route_.guide.position(along), route_.guide.heading(along),
-                             kGuideSpacing * (on_curve ? kCurvePull : kGuidePull)});
+          anchors.push_back(
+              {between, route_.guide.position(along), route_.guide.heading(along),
+               kGuideSpacing * (on_curve                                                        ? kCurvePull
+                                : route_.profile != nullptr && route_.profile->at(along).narrow ? kNarrowPull
+                                                                                                : kGuidePull)});
       if (goal.loose) continue;
       if (!anchors.empty() && anchors.back().frame == frame) {
         if ((anchors.back().position - *goal.at).norm() > 0.005f)
@@ -139,13 +183,14 @@ class Fitter {
       anchors.push_back(
           {frame, *goal.at, pinned ? std::nullopt : std::optional(route_.guide.heading(goal.along)), kPlacePull});
     }
-    for (const PlaceAnchor& held : holds_.places) {
-      const auto next = std::ranges::lower_bound(anchors, held.frame, {}, &PlaceAnchor::frame);
-      if (next == anchors.end() || next->frame != held.frame)
-        anchors.insert(next, held);
-      else if (next->line)
-        *next = held;
-    }
+    for (const std::vector<PlaceAnchor>* more : {&std::as_const(footsteps_), &holds_.places})
+      for (const PlaceAnchor& held : *more) {
+        const auto next = std::ranges::lower_bound(anchors, held.frame, {}, &PlaceAnchor::frame);
+        if (next == anchors.end() || next->frame != held.frame)
+          anchors.insert(next, held);
+        else if (next->line)
+          *next = held;
+      }
     std::vector<HeadingAnchor> headings = holds_.headings;
     for (std::size_t goal = 0; goal < route_.goals.size(); ++goal) {
       if (!route_.goals[goal].facing) continue;
@@ -181,7 +226,8 @@ class Fitter {
     for (std::size_t index = 0; index < route_.goals.size(); ++index) {
       const Goal& goal = route_.goals[index];
       // Stretch is spread over all places up to one that can't move.
-      if (for_turning ? !goal.at && !goal.facing : !goal.at || is_movable(static_cast<int>(index))) continue;
+      if (for_turning ? !goal.at && !goal.facing : !goal.at || goal.of_ground || is_movable(static_cast<int>(index)))
+        continue;
       found = for_turning && goal.facing ? goal.facing_constraint : goal.constraint;
       if (fit_.goal_frames[index] >= frame - (for_turning ? static_cast<int>(fps_ / 2) : 0) && index > 0) break;
     }
@@ -198,7 +244,7 @@ class Fitter {
     const auto worst = [&](auto measure) { return std::ranges::max(std::views::iota(0, count_), {}, measure); };
     const auto stretch = [&](int frame) {
       const bool moving = frame > 0 && (covered_[frame] - covered_[frame - 1]) * fps_ > 0.3f * figure_.size;
-      return moving ? deformation.stretch[frame] : 0;
+      return moving ? deformation.stretch[frame] * (is_near_footstep(frame) ? kStairStretch : 1) : 0;
     };
     const int longest = worst(stretch), shortest = worst([&](int frame) { return -stretch(frame); });
     note(stretch(longest), kLonger, culprit(longest, false),
@@ -237,6 +283,7 @@ class Fitter {
   float fps_;
   std::vector<int> places_;  ///< The goals that have one.
   std::vector<float> covered_, advanced_, progress_;
+  std::vector<PlaceAnchor> footsteps_;
   Fit fit_;
 };
 

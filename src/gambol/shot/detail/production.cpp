@@ -195,10 +195,12 @@ class Producer {
                          [&](std::size_t actor) { complete(members[actor], std::move(actors[actor])); });
   }
 
-  static void measure(const TakeAgent& agent, double fps, Findings& findings) {
+  static void measure(const TakeAgent& agent, double fps, const Ground* ground, Findings& findings) {
     const Figure& figure = agent.role().figure;
     const Frames frames = agent.frames(fps);
-    findings.footing = measure_footing(trace_feet(figure, frames));
+    findings.footing =
+        measure_footing(trace_feet(figure, frames),
+                        ground != nullptr ? floor_below(*ground, agent.placement.transform()) : FloorBelow());
     findings.pops =
         static_cast<int>(find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size).size());
   }
@@ -208,7 +210,7 @@ class Producer {
     recall_poses(actor);
     const bool strained = actor.attempt.fit.warning.has_value();
     const AgentTake take = finish(*actor.tables, actor.agent, std::move(actor.attempt), actor.options);
-    return {{.motion = cast_of(actor.agent).pack(take, options_.fps, actor.options.ground),
+    return {{.motion = cast_of(actor.agent).pack(take, options_.fps, actor.options.ground, *actor.agent.size),
              .placement = {from_ground(take.origin), 0, *actor.agent.size}},
             {take.strain, strained, frames_shown(take)}};
   }
@@ -224,7 +226,7 @@ class Producer {
       agent.order = member;
       agent.placement.position.y() += own.placement.position.y();
     }
-    if (result_.reported[member]) measure(agent, options_.fps, findings);
+    if (result_.reported[member]) measure(agent, options_.fps, options_.ground, findings);
     result_.findings[member] = std::make_shared<const Findings>(std::move(findings));
   }
 
@@ -239,7 +241,7 @@ class Producer {
     actor.options.ground = nullptr;
     search_alone(actor, true);
     auto [packed, findings] = pack(std::move(actor));
-    if (result_.reported[sharers[0]]) measure(packed, options_.fps, findings);
+    if (result_.reported[sharers[0]]) measure(packed, options_.fps, nullptr, findings);
     const auto common = std::make_shared<const Findings>(std::move(findings));
     for (const int member : sharers) {
       const Member& own = members_[member];

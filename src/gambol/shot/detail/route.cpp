@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "gambol/core/text.h"
-#include "gambol/graph/library.h"
+#include "gambol/shot/detail/profile.h"
 
 namespace gambol::detail {
 namespace {
@@ -40,18 +40,24 @@ class Planner {
   Planner(const Agent& agent, const Repertoire& repertoire, float scale)
       : agent_(agent), repertoire_(repertoire), scale_(scale) {}
 
-  std::variant<Route, Refusal> plan() && {
+  std::variant<Route, Refusal> plan(const GroundSurvey& survey) && {
     if (repertoire_.searches) route_.origin = origin_for(agent_);
     for (; index_ < std::ssize(agent_.constraints); ++index_)
       if (auto refusal = std::visit([&](const auto& rule) { return add(rule); }, agent_.constraints[index_].rule))
         return *refusal;
     give_start();
     lay_guide();
+    if (survey) {
+      std::vector<Goal> goals(stops_.begin(), stops_.end());
+      if (auto refusal = survey(route_, goals)) return *refusal;
+      for (std::size_t stop = 0; stop < stops_.size(); ++stop) static_cast<Goal&>(stops_[stop]) = goals[stop];
+    }
     if (repertoire_.searches) {
       if (auto refusal = decide_times()) return *refusal;
       if (auto refusal = check_speeds()) return *refusal;
     }
     list_goals();
+    if (survey) add_ground_goals(route_, repertoire_.usual_speed);
     return std::move(route_);
   }
 
@@ -106,6 +112,7 @@ class Planner {
       return Refusal{index_, "another constraint asks for something else at that very time"};
     if (stop.at || stop.label >= 0) later->constraint = stop.constraint;
     if (stop.at) later->at = stop.at;
+    if (stop.at) later->height = stop.height;
     if (!stop.curve.empty()) later->curve = stop.curve;
     later->label = std::max(later->label, stop.label);
     if (stop.facing) later->facing = stop.facing;
@@ -113,7 +120,9 @@ class Planner {
     return {};
   }
 
-  Result add(const PositionRule& rule) { return add_place({{.at = place(rule.at), .time = rule.time}}); }
+  Result add(const PositionRule& rule) {
+    return add_place({{.at = place(rule.at), .time = rule.time, .height = rule.at.y() / scale_}});
+  }
 
   Result add(const DirectionRule& rule) {
     if (on_ground(rule.facing).norm() < 1e-6f)
@@ -145,7 +154,7 @@ class Planner {
         std::ranges::find_if(stops_.rbegin(), stops_.rend(), [](const Stop& stop) { return stop.at.has_value(); });
     if (last_placed == stops_.rend() || (*last_placed->at - place(rule.points[0])).norm() >= kSamePlace)
       if (Result refusal = add(PositionRule{rule.points[0]})) return refusal;
-    Stop end{{.at = place(rule.points.back()), .time = rule.time}};
+    Stop end{{.at = place(rule.points.back()), .time = rule.time, .height = rule.points.back().y() / scale_}};
     for (const Vec3& point : std::span(rule.points).first(rule.points.size() - 1)) end.curve.push_back(place(point));
     return add_place(std::move(end));
   }
@@ -160,7 +169,8 @@ class Planner {
     if (rule.at && !rule.time && label != kIdle && (repertoire_.stands >> label & 1) != 0)
       return refuse("this label lasts and has no peak to put at a place",
                     "list a position, and then the label with \"from\" and \"to\"");
-    if (rule.at) return add_place({{.at = place(*rule.at), .time = rule.time, .label = label}});
+    if (rule.at)
+      return add_place({{.at = place(*rule.at), .time = rule.time, .label = label, .height = rule.at->y() / scale_}});
     if (rule.time) return add_moment(label, *rule.time);
     const double from = rule.from.value_or(0);
     if (!rule.to || *rule.to <= from)
@@ -231,6 +241,9 @@ class Planner {
   Result add_moment(int label, double time) { return insert({{.time = time, .label = label, .constraint = index_}}); }
 
   [[nodiscard]] Result refuse_label(const std::string& name) const {
+    if (std::ranges::count(repertoire_.off_level, name) > 0)
+      return refuse("every clip with the label \"" + name + "\" climbs or drops, and the ground here is level",
+                    "give the shot a \"ground\" with such a place, or add a clip that does it on the floor");
     std::vector<std::string> known = repertoire_.labels;
     std::erase(known, "");
     const std::string cause = "no usable clip has the label \"" + name + "\"";
@@ -298,8 +311,9 @@ class Planner {
     for (std::size_t index = 0; index < stops_.size(); ++index) {
       Stop& stop = stops_[index];
       if (!stop.at) continue;
+      const auto speed = static_cast<float>(stop.pace > 0 ? stop.pace : repertoire_.usual_speed);
       const double arrival =
-          after_travel(time, (stop.along - along) / (stop.pace > 0 ? stop.pace : repertoire_.usual_speed));
+          after_travel(time, route_.effort(along, stop.along, speed) / (stop.pace > 0 ? stop.pace : speed));
       const auto next = std::find_if(stops_.begin() + index + 1, stops_.end(),
                                      [](const Stop& other) { return other.at.has_value(); });
       const bool pace_ends = next == stops_.end() ? stop.pace > 0 : next->pace != stop.pace;
@@ -398,6 +412,10 @@ double Route::standing_time(double from, double to) const {
   return total;
 }
 
+float Route::effort(float from, float to, float speed) const {
+  return profile == nullptr ? to - from : profile->effort(to, speed) - profile->effort(from, speed);
+}
+
 double Route::last_time() const {
   double last = least_duration;
   for (const Goal& goal : goals) last = std::max(last, goal.time.value_or(0));
@@ -405,8 +423,9 @@ double Route::last_time() const {
   return last;
 }
 
-std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale) {
-  return Planner(agent, repertoire, scale).plan();
+std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale,
+                                        const GroundSurvey& survey) {
+  return Planner(agent, repertoire, scale).plan(survey);
 }
 
 const Vec3* place_in(const Constraint& constraint) {

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "gambol/shot/agent.h"
 #include "gambol/shot/detail/guide.h"
 
 namespace gambol::detail {
+
+struct Profile;
 
 /// Something that happens on one frame. Lengths are in the library's units.
 struct Goal {
@@ -16,6 +21,9 @@ struct Goal {
   float along = 0;      ///< On the guide. A goal with no place has that of the next one that has.
   int constraint = -1;  ///< To blame, if the goal can't be met.
   int facing_constraint = -1;
+  float height = 0;        ///< Of its place, which chooses between floors.
+  bool of_ground = false;  ///< The ground asks for it, and no constraint.
+  int leap = -1;           ///< In Profile::leaps, for a jump that takes the agent over something.
 };
 
 struct LabelSpan {
@@ -33,9 +41,10 @@ inline constexpr int kPassageMargin = 20;
 
 /// What a route needs to know of the motion that will follow it.
 struct Repertoire {
-  std::vector<std::string> labels;  ///< By number. Those that can't be had are empty.
-  std::uint64_t actions = 0;        ///< A bit for each label that marks actions.
-  std::uint64_t stands = 0;         ///< And for each whose motion goes nowhere.
+  std::vector<std::string> labels;     ///< By number. Those that can't be had are empty.
+  std::vector<std::string> off_level;  ///< Those that only uneven ground has.
+  std::uint64_t actions = 0;           ///< A bit for each label that marks actions.
+  std::uint64_t stands = 0;            ///< And for each whose motion goes nowhere.
   /// By label, and then by a label that goes nowhere: the fewest frames from the one to the other.
   std::vector<std::vector<int>> passages;
   std::vector<std::uint64_t> together;  ///< By a label that goes nowhere: those that some frame has with it.
@@ -47,16 +56,26 @@ struct Repertoire {
   [[nodiscard]] bool is_posture(int label) const { return label > 0 && (stands >> label & 1) != 0; }
 };
 
+/// Holds one moment of a motion to a distance along the guide, so that a foot lands on its tread.
+struct Footstep {
+  Vec2 unbent;  ///< Where the root is then on the path as spliced, which no retiming changes.
+  float along = 0;
+};
+
 /// An agent's constraints as goals in order, spans of labels, and a guide through the places.
 struct Route {
   std::vector<Goal> goals;
   std::vector<LabelSpan> spans;
   Guide guide;
   double least_duration = 0;
-  Vec2 origin = Vec2::Zero();  ///< Where in the shot, in metres, the places are measured from.
+  Vec2 origin = Vec2::Zero();              ///< Where in the shot, in metres, the places are measured from.
+  std::shared_ptr<const Profile> profile;  ///< Null with no ground.
+  std::vector<Footstep> footsteps;         ///< Of one search's walk, in order.
 
   /// Seconds from `from` to `to` in which the agent is told to stand.
   [[nodiscard]] double standing_time(double from, double to) const;
+  /// The distance between two points of the guide, with stairs counted by their time at `speed`.
+  [[nodiscard]] float effort(float from, float to, float speed) const;
   /// The last time that any constraint names.
   [[nodiscard]] double last_time() const;
 };
@@ -68,8 +87,12 @@ struct Refusal {
   std::string remedy;  ///< Empty where another time or place may do, and is to be searched for.
 };
 
+/// Gives a route that has its guide a profile. It may change the goals that ask for jumps.
+using GroundSurvey = std::function<std::optional<Refusal>(Route& route, std::span<Goal> goals)>;
+
 /// `scale` is metres of the shot per unit of the library.
-[[nodiscard]] std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale);
+[[nodiscard]] std::variant<Route, Refusal> plan_route(const Agent& agent, const Repertoire& repertoire, float scale,
+                                                      const GroundSurvey& survey = {});
 
 /// The place that a constraint ends at, or null.
 [[nodiscard]] const Vec3* place_in(const Constraint& constraint);

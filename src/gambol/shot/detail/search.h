@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gambol/shot/detail/profile.h"
 #include "gambol/shot/detail/timetable.h"
 #include "gambol/shot/solver.h"
 
@@ -16,12 +17,14 @@ namespace gambol::detail {
 [[nodiscard]] Walk exact_search(const Tables& tables, const Route& route, const Timetable& timetable, int window,
                                 bool by_deformation, const Monitor& monitor);
 
-/// Whichever of the two `options` asks for.
+/// Whichever of the two `options` asks for. Only the beam knows of steps and jumps in the ground.
 [[nodiscard]] inline Walk search(const Tables& tables, const Route& route, const Timetable& timetable,
                                  const SolveOptions& options, std::uint64_t seed, const Monitor& monitor) {
   // An action must be met at one phase of the stride, so more walks must be alive when it comes.
-  const int width = options.beam_width * (timetable.dues[0].labelled >= 0 ? 3 : 1);
-  if (options.search == SearchMethod::Beam) return beam_search(tables, route, timetable, width, seed, monitor);
+  // So must a stair.
+  const bool edges = route.profile != nullptr && route.profile->treads.size() > 1;
+  const int width = options.beam_width * (timetable.dues[0].labelled >= 0 || edges ? 3 : 1);
+  if (options.search == SearchMethod::Beam || edges) return beam_search(tables, route, timetable, width, seed, monitor);
   return exact_search(tables, route, timetable, options.window, options.cost == ExactCost::Deformation, monitor);
 }
 

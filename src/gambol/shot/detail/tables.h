@@ -1,6 +1,9 @@
 #pragma once
 
-#include "gambol/graph/motion_graph.h"
+#include <mutex>
+
+#include "gambol/graph/detail/shortest_paths.h"
+#include "gambol/shot/detail/climbing.h"
 #include "gambol/shot/detail/postures.h"
 #include "gambol/shot/detail/route.h"
 
@@ -35,12 +38,12 @@ struct alignas(64) Node {
   float far_left, far_ahead, far_turn;  ///< Where it is kLookAhead frames on, if it is left to play.
   std::uint64_t labels;
   int first_edge, edges;
-  int next;          ///< The frame after it, if it is left to play.
+  int next;          ///< The frame after it, if it is left to play. Itself at the end of an ending.
   int peak_of = -1;  ///< The label of the action that peaks on it.
   bool continues;
   bool in_action;
   bool before_peak = false;  ///< In an action, so the way to its peak is settled.
-  std::uint8_t kind;         ///< Its Pace, or kPaces in an action.
+  std::uint8_t kind;         ///< Its Pace, or kPaces in an action and on uneven ground.
 };
 
 struct Edge {
@@ -58,7 +61,19 @@ struct Reach {
 /// All that is worked out once for a graph, so that a search can tell where a frame leads without going there.
 class Tables {
  public:
-  explicit Tables(const MotionGraph& graph);
+  enum class Terrain { Level, Uneven };
+
+  /// A frame that a way may end on, with what is added for ending there.
+  struct End {
+    int frame = 0;
+    float cost = 0, metres = 0;
+  };
+
+  /// On a level floor, the frames of stairs and the like are left out as if they had never been captured.
+  explicit Tables(const MotionGraph& graph, Terrain terrain = Terrain::Level);
+
+  /// The same graph's tables for uneven ground, made when they are first asked for.
+  [[nodiscard]] const Tables& uneven() const;
 
   const MotionGraph& graph;
   std::vector<Node> nodes;
@@ -71,18 +86,37 @@ class Tables {
   Repertoire repertoire;
   Postures postures;
   float slowest_walk = 0;
+  // For uneven ground only.
+  Climbing climbing;
+  std::array<std::vector<Reach>, 2> climb_reach;  ///< By way and frame.
+  std::array<float, 2> usual_climb_costs{};
+
+  /// By frame: what it takes to get to one of `ends`. Standing on the way to an action costs extra.
+  [[nodiscard]] std::vector<Reach> reach_to(std::span<const End> ends, bool action) const;
+  /// From an ordinary frame of travel.
+  [[nodiscard]] float usual_cost(std::span<const Reach> to) const;
 
   [[nodiscard]] bool can_stand() const { return !reach[kIdle].empty(); }
   /// By frame: what it costs, over the next second or two, to go on at `speed` from there.
   [[nodiscard]] const float* cost_to_go(float speed) const;
 
  private:
+  void keep_frames();
   void make_nodes();
+  void make_arcs();
   void measure_speeds();
   void make_reach();
   void make_cost_to_go();
 
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const;
+
+  Terrain terrain_;
+  std::vector<bool> is_node_, is_kept_;
+  std::vector<Transition> transitions_;
+  std::vector<Arc> by_cost_, by_cost_with_stalls_, by_metres_, by_frames_;
   std::vector<std::vector<float>> cost_to_go_;
+  mutable std::once_flag uneven_made_;
+  mutable std::unique_ptr<const Tables> uneven_;
 };
 
 }  // namespace gambol::detail

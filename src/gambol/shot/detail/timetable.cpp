@@ -101,7 +101,9 @@ void ease_into_stands(std::span<Layer> leg, bool stand_follows) {
 enum class Waiting { Nowhere, First, Last };
 
 /// Sets the speeds of `leg`, the layers between two places with times, so that they add up to its length.
-void lay_leg(std::span<Layer> leg, float length, Waiting waiting, bool stand_follows, const Tables& tables) {
+/// `early` says that it has time to spare, whatever that length.
+void lay_leg(std::span<Layer> leg, float length, bool early, Waiting waiting, bool stand_follows,
+             const Tables& tables) {
   float spanned_metres = 0, free_seconds = 0;
   for (const Layer& layer : leg)
     (layer.spanned ? spanned_metres : free_seconds) += (layer.spanned ? layer.speed : 1) / kLibraryRate;
@@ -109,7 +111,8 @@ void lay_leg(std::span<Layer> leg, float length, Waiting waiting, bool stand_fol
   const float speed = free_seconds > 0 ? std::clamp((length - spanned_metres) / free_seconds, least,
                                                     std::max(tables.repertoire.top_speed, least))
                                        : 0;
-  const bool waits = waiting != Waiting::Nowhere && tables.can_stand() && speed < 0.75f * tables.slowest_walk;
+  const bool waits =
+      waiting != Waiting::Nowhere && tables.can_stand() && (early || speed < 0.75f * tables.slowest_walk);
   // Starting and stopping take about a second between them.
   const float walking = length < kSamePlace ? 0 : speed * free_seconds / tables.repertoire.usual_speed + 1;
   int to_wait = waits ? static_cast<int>((free_seconds - walking) * kLibraryRate) : 0;
@@ -135,6 +138,17 @@ void lay_leg(std::span<Layer> leg, float length, Waiting waiting, bool stand_fol
   }
 }
 
+/// The speed on the level that leaves a leg the time that its stairs take, and whether it must also wait.
+std::pair<float, bool> speed_beside_stairs(const Route& route, const Goal& from, const Goal& to,
+                                           std::span<const Layer> leg, const Tables& tables) {
+  const float metres = route.effort(from.along, to.along, 0), stairs = route.effort(from.along, to.along, 1) - metres;
+  if (stairs <= 0) return {0, false};
+  const auto moving = static_cast<float>(std::ranges::count_if(leg, std::not_fn(&Layer::stands))) / kLibraryRate;
+  const float speed = metres / std::max(moving - stairs, 0.1f);
+  if (speed < 0.75f * tables.slowest_walk && moving > stairs) return {tables.repertoire.usual_speed, true};
+  return {std::min(std::max(speed, tables.slowest_walk), std::max(tables.repertoire.top_speed, 0.1f)), false};
+}
+
 void lay_legs(const Route& route, const Tables& tables, Timetable& table) {
   const Goal* before = nullptr;
   int first = 0;
@@ -147,13 +161,15 @@ void lay_legs(const Route& route, const Tables& tables, Timetable& table) {
       const auto leg = std::span(table.layers).subspan(first + 1, last - first);
       const bool stood_before = leg[0].stands();
       const bool waits_last = stand_follows || (!stood_before && goal.along >= route.goals.back().along);
-      lay_leg(leg, goal.along - before->along,
+      const auto [stair_speed, early] = speed_beside_stairs(route, *before, goal, leg, tables);
+      lay_leg(leg, route.effort(before->along, goal.along, stair_speed), early,
               goal.paced   ? Waiting::Nowhere
               : waits_last ? Waiting::Last
                            : Waiting::First,
               stand_follows, tables);
       for (Layer& layer : leg) {
         layer.due_along = goal.along;
+        layer.stair_speed = stair_speed;
         layer.stops_there = tables.can_stand() && (stand_follows || leg.back().speed == 0);
       }
       // Before its first place, an agent is already doing what it will do there.
@@ -197,8 +213,9 @@ Timetable::Timetable(const Route& route, const Tables& tables, const Clock& cloc
     actions += goal.label >= 0 ? 1 : 0;
   }
   const float usual = tables.repertoire.usual_speed;
-  most_layers =
-      least_layers + static_cast<int>((2 * route.goals.back().along / usual + 8 * (1 + actions)) * kLibraryRate);
+  most_layers = least_layers +
+                static_cast<int>((2 * route.effort(0, route.goals.back().along, usual) / usual + 8 * (1 + actions)) *
+                                 kLibraryRate);
   layers.assign(least_layers + 3, {.speed = usual});
   lay_spans(route, tables, clock, layers);
   lay_legs(route, tables, *this);

@@ -17,6 +17,7 @@ struct Timetable {
     float seconds_left = 0;    ///< Of travel, to that place.
     float due_along = 0;       ///< Where that place is on the guide.
     float stretch_length = 1;  ///< The length over which a shortfall there would be spread.
+    float stair_speed = 0;     ///< At which the time on stairs is counted as distance: see Route::effort.
     int layers_left = 0;       ///< To that place.
     bool stops_there = false;  ///< Whether the agent is to stand when it gets there.
     std::uint64_t labels = 0;  ///< That it must have.
@@ -52,9 +53,16 @@ struct Walk {
     int layer = 0;
     float along = 0;  ///< How far along the guide it had got by its own steps.
   };
+  /// A foot lands, with the root at `along`. It would be on the same tread from `first` to `last`.
+  struct Footfall {
+    int layer = 0;
+    float along = 0, first = 0, last = 0;
+  };
   std::vector<int> frames;
-  std::vector<Pass> passes;  ///< One for each goal that was reached.
-  bool cut_short = false;    ///< An exact search ran out of its budget in some window.
+  std::vector<Footfall> footfalls;  ///< On uneven ground only, as is:
+  std::vector<float> travelled;     ///< by layer, the progress along the guide that its own steps made.
+  std::vector<Pass> passes;         ///< One for each goal that was reached.
+  bool cut_short = false;           ///< An exact search ran out of its budget in some window.
 };
 
 }  // namespace gambol::detail

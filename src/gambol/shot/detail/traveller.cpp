@@ -26,6 +26,7 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
       goals_(static_cast<int>(route.goals.size())),
       seed_(seed),
       targets_(goals_ + 1) {
+  if (!tables.climbing.strides.empty()) footwork_.emplace(tables, route);
   const auto bit = [&](int goal) {
     return goal >= 0 && route.goals[goal].label >= 0 ? std::uint64_t{1} << route.goals[goal].label : 0;
   };
@@ -46,7 +47,7 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
     else if (target.leg.open)
       target.pass_layer = goal.label >= 0 ? 0 : due.deadline;
     else
-      target.pass_along = goal.along - (goal.label >= 0 ? 0.3f * target.leg.length + 0.3f : 0);
+      target.pass_along = goal.along - (goal.label >= 0 ? 0.3f * target.leg.length + (goal.leap >= 0 ? 1 : 0.3f) : 0);
   }
   bool placed = false;
   for (int index = 0; index <= goals_; ++index) {
@@ -58,7 +59,7 @@ Traveller::Traveller(const Tables& tables, const Route& route, const Timetable& 
 bool Traveller::is_stalled(const State& state) const {
   const Node& node = tables_.nodes[state.frame];
   return !targets_[state.goal].resting && !layer_.timed && layer_.speed > 2 * kStalled && node.speed < 2 * kStalled &&
-         !node.in_action;
+         !node.in_action && !(footwork_ && footwork_->climbs(state.frame));
 }
 
 void Traveller::enter_layer(int layer, float impatience) {
@@ -87,7 +88,8 @@ void Traveller::enter_layer(int layer, float impatience) {
 }
 
 State Traveller::start(int frame) const {
-  State state{.frame = frame, .heading = route_.guide.heading(0)};
+  State state{
+      .frame = frame, .heading = route_.guide.heading(0), .height = footwork_ ? route_.profile->at(0).height : 0};
   // The first frame stands for the motion that would have led up to it.
   State under_way = state;
   while (timetable_.dues[under_way.goal].layer == 0 && route_.goals[under_way.goal].label < 0) ++under_way.goal;
@@ -112,7 +114,9 @@ float Traveller::frame_cost(const State& state, const Node& node) const {
   const Target& target = targets_[state.goal];
   const std::uint64_t asked = node.before_peak || node.peak_of >= 0 ? target.coming_action : target.last_action;
   if (node.in_action) return (node.labels & asked) != 0 ? 0 : kUnaskedAction + (layer_.labels != 0 ? kMissingLabel : 0);
-  const float pace = pace_cost(node.speed, target.resting ? resting_speed_ : layer_.speed);
+  const float wanted = target.resting ? resting_speed_ : layer_.speed;
+  float pace = pace_cost(node.speed, wanted);
+  if (footwork_) pace = footwork_->pace_cost(state, static_cast<int>(&node - tables_.nodes.data()), wanted, pace);
   if (layer_.labels == 0 && layer_.posture >= 0) return (node.labels >> layer_.posture & 1) != 0 ? 0 : kPassageCost;
   if (layer_.labels == 0) return pace + node.odd_cost;
   // A style that is asked for is not odd.
@@ -121,7 +125,7 @@ float Traveller::frame_cost(const State& state, const Node& node) const {
                                                                 : node.odd_cost);
 }
 
-State Traveller::step(const State& from, const Bearing& bearing, int frame, std::vector<Walk::Pass>* passes) const {
+State Traveller::step(const State& from, const Bearing& bearing, int frame, Walk* walk) const {
   const Node& node = tables_.nodes[frame];
   const float forward = node.ahead * bearing.cosine - node.left * bearing.sine;
   State state = from;
@@ -132,12 +136,20 @@ State Traveller::step(const State& from, const Bearing& bearing, int frame, std:
   state.heading += node.turn;
   state.cost += frame_cost(from, node) + bearing.lateral_cost * node.speed;
   const Target& target = targets_[from.goal];
+  if (footwork_) {
+    if (walk != nullptr) walk->travelled.push_back(walk->travelled.back() + state.along - from.along);
+    if (!target.leg.open) footwork_->step(from.frame, state, index_, walk != nullptr ? &walk->footfalls : nullptr);
+  }
   if (target.leg.open && target.faced < 0) state.cost += kWanderWeight * square(heading_error(state, target.heading));
-  if (state.along >= target.pass_along || index_ >= target.pass_layer || node.peak_of >= 0) pass_goals(state, passes);
+  if (state.along >= target.pass_along || index_ >= target.pass_layer || node.peak_of >= 0) pass_goals(state, walk);
   return state;
 }
 
 float Traveller::heading_error(const State& state, float facing) const { return wrap_angle(state.heading - facing); }
+
+const Leap* Traveller::leap_of(const Goal& goal) const {
+  return goal.leap >= 0 ? &route_.profile->leaps[goal.leap] : nullptr;
+}
 
 /// Whether the state passes its next goal on this frame. Passing it wrongly because it must is charged here.
 bool Traveller::is_due(State& state) const {
@@ -151,8 +163,14 @@ bool Traveller::is_due(State& state) const {
   const bool exactly_there = goal.time
                                  ? index_ >= due.layer
                                  : state.along >= goal.along - (node.speed < kStalled ? 0.3f : 0) || target.leg.open;
-  if (near && (action ? node.peak_of == goal.label : exactly_there && (node.labels >> goal.label & 1) != 0)) {
-    state.cost += (action ? tables_.peak_costs[state.frame] : 0) +
+  const Leap* leap = leap_of(goal);
+  const Leap::Way* way = leap != nullptr && node.peak_of >= 0 ? leap->way_by(state.frame) : nullptr;
+  if (near && (leap != nullptr ? way != nullptr
+               : action        ? node.peak_of == goal.label
+                               : exactly_there && (node.labels >> goal.label & 1) != 0)) {
+    state.cost += (way != nullptr ? way->cost
+                   : action       ? tables_.peak_costs[state.frame]
+                                  : 0) +
                   (goal.time ? 1e-3f * static_cast<float>(square(index_ - due.layer)) : 0);
     return true;
   }
@@ -180,9 +198,15 @@ void Traveller::arrive(State& state) const {
     if (leg.samples_per_metre > 0) psi_variance = leg.arrival_psipsi - square(leg.arrival_dpsi) / spread;
     // A plain place with no time is passed on whatever frame suits, so it takes no stretch.
     if (goal.time || goal.label >= 0) {
-      state.cost += square(state.along - goal.along) /
-                    std::max(layer_.timed && goal.time ? layer_.stretch_length : 0, leg.length);
-      state.along = goal.along;
+      float along = goal.along, length = std::max(layer_.timed && goal.time ? layer_.stretch_length : 0, leg.length);
+      if (const Leap::Way* way = goal.leap >= 0 ? leap_of(goal)->way_by(state.frame) : nullptr) {
+        along = std::clamp(state.along, way->first, way->last);
+        state.height += way->shortfall;
+      } else if (footwork_ && route_.profile->at(along).tread > 0) {
+        length = std::min(length, footwork_->free_length(along));
+      }
+      state.cost += square(state.along - along) / length;
+      state.along = along;
     }
   }
   if (goal.facing) {
@@ -192,10 +216,10 @@ void Traveller::arrive(State& state) const {
   }
 }
 
-void Traveller::pass_goals(State& state, std::vector<Walk::Pass>* passes) const {
+void Traveller::pass_goals(State& state, Walk* walk) const {
   bool peak_unasked = tables_.nodes[state.frame].peak_of >= 0;
   while (state.goal < goals_ && is_due(state)) {
-    if (passes != nullptr) passes->push_back({index_, state.along});
+    if (walk != nullptr) walk->passes.push_back({index_, state.along});
     arrive(state);
     if (route_.goals[state.goal++].label < 0) continue;
     peak_unasked = false;
@@ -233,7 +257,10 @@ float Traveller::schedule_outlook(const State& state, const Node& node) const {
   }
   if (layer_.layers_left == 0) return 0;
   const float left = layer_.due_along - state.along;
-  float cost = schedule_weight_ * square(left - far_share_ * node.far_ahead - far_metres_left_);
+  const float far = far_share_ * node.far_ahead;
+  const float far_left =
+      layer_.stair_speed > 0 ? route_.effort(state.along + far, layer_.due_along, layer_.stair_speed) : left - far;
+  float cost = schedule_weight_ * square(far_left - far_metres_left_);
   if (layer_.stops_there && !node.in_action)
     cost += square(std::max(tables_.reach[kIdle][state.frame].metres - left, 0.0f)) / layer_.stretch_length;
   return cost;
@@ -257,17 +284,19 @@ float Traveller::label_outlook(const State& state, const Node& node, float carry
   }
   if (labelled < 0) return cost + carrying_on;
   const Goal& goal = route_.goals[labelled];
+  const Leap* leap = leap_of(goal);
+  const std::vector<Reach>& reaches = leap != nullptr ? leap->reach : tables_.reach[goal.label];
   // Until it has settled, a state can only play on.
-  const bool committed =
-      node.in_action || tables_.reach[goal.label][state.frame].frames <= static_cast<float>(state.settling);
+  const bool committed = node.in_action || reaches[state.frame].frames <= static_cast<float>(state.settling);
   const int forced = committed ? 0 : state.settling;
-  const Reach& reach = tables_.reach[goal.label][state.frame + forced];
+  const Reach& reach = reaches[state.frame + forced];
   const bool exact = node.before_peak && (node.labels >> goal.label & 1) != 0;
   const auto shortfall = [&](float needed, float left) {
     return exact ? std::abs(needed - left) : std::max(needed - left, 0.0f);
   };
   // While the goal is far off, being near the label now is worth nothing: the way there must still be travelled.
-  float spare_seconds = 0, getting_there = reach.cost, usually = tables_.usual_reach_costs[goal.label];
+  float spare_seconds = 0, getting_there = reach.cost,
+        usually = leap != nullptr ? leap->usual_reach_cost : tables_.usual_reach_costs[goal.label];
   if (goal.at && !course_.leg(labelled).open) {
     const float metres = reach.metres + node.speed * static_cast<float>(forced) / kLibraryRate,
                 left = goal.along - state.along;
@@ -297,8 +326,10 @@ float Traveller::outlook(const State& state) const {
     carrying_on = 0;
   else if (node.in_action && (node.labels & (target.coming_action | target.last_action)) == 0)
     carrying_on += kMissedGoal;  // It would look like a short cut to the posture.
+  float to_climb = 0;
+  if (footwork_) std::tie(to_climb, carrying_on) = footwork_->outlook(state, carrying_on);
   const bool labels_ahead = target.labelled >= 0 || layer_.coming_label >= 0;
-  return drift_outlook(state, node) + schedule_outlook(state, node) +
+  return drift_outlook(state, node) + schedule_outlook(state, node) + to_climb +
          (labels_ahead ? label_outlook(state, node, carrying_on) : carrying_on);
 }
 

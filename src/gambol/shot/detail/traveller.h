@@ -1,23 +1,9 @@
 #pragma once
 
 #include "gambol/shot/detail/course.h"
-#include "gambol/shot/detail/timetable.h"
+#include "gambol/shot/detail/footwork.h"
 
 namespace gambol::detail {
-
-/// The end of one candidate walk.
-struct State {
-  int frame = 0;
-  int goal = 0;               ///< The next to be passed.
-  std::uint16_t parent = 0;   ///< In the layer before.
-  std::uint8_t settling = 0;  ///< Frames that must still be played before a transition.
-  std::uint8_t kind = 0;
-  float along = 0;    ///< On the guide.
-  float drift = 0;    ///< To the left of the guide, unbent.
-  float heading = 0;  ///< Unbent.
-  float cost = 0;
-  float rank = 0;  ///< The cost, and an estimate of what is to come.
-};
 
 /// Moves states from layer to layer along a route and prices them. The beam search decides which to keep.
 class Traveller {
@@ -36,16 +22,17 @@ class Traveller {
 
   [[nodiscard]] State start(int frame) const;
   [[nodiscard]] Bearing bearing(const State& state) const;
-  /// The state after showing `frame`, with its cost but no rank. `passes`, if given, gets each goal that it passes.
-  [[nodiscard]] State step(const State& from, const Bearing& bearing, int frame,
-                           std::vector<Walk::Pass>* passes = nullptr) const;
-  void pass_goals(State& state, std::vector<Walk::Pass>* passes) const;
+  /// The state after showing `frame`, with its cost but no rank. `walk`, if given, gets the goals that it passes and
+  /// the feet that it puts down.
+  [[nodiscard]] State step(const State& from, const Bearing& bearing, int frame, Walk* walk = nullptr) const;
+  void pass_goals(State& state, Walk* walk) const;
   /// What is likely still to be paid. It is never negative.
   [[nodiscard]] float outlook(const State& state) const;
 
   /// No more than the outlook of a state that steps to `frame`.
   [[nodiscard]] float least_outlook(const State& from, int frame) const {
-    return targets_[from.goal].labelled >= 0 ? 0 : std::min(cost_to_go_[frame], resting_cost_to_go_[frame]);
+    return targets_[from.goal].labelled >= 0 || footwork_ ? 0
+                                                          : std::min(cost_to_go_[frame], resting_cost_to_go_[frame]);
   }
 
   [[nodiscard]] bool is_done(const State& state) const { return state.goal == goals_; }
@@ -63,6 +50,7 @@ class Traveller {
   };
 
   [[nodiscard]] float frame_cost(const State& state, const Node& node) const;
+  [[nodiscard]] const Leap* leap_of(const Goal& goal) const;
   [[nodiscard]] bool is_due(State& state) const;
   void arrive(State& state) const;
   [[nodiscard]] float heading_error(const State& state, float facing) const;
@@ -74,6 +62,7 @@ class Traveller {
   const Route& route_;
   const Timetable& timetable_;
   Course course_;
+  std::optional<Footwork> footwork_;  ///< On uneven ground.
   int goals_;
   std::uint64_t seed_;
   std::vector<Target> targets_;
