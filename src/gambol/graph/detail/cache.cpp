@@ -28,7 +28,7 @@ namespace detail {
 namespace {
 
 // Raise this whenever the same features would give other transitions.
-constexpr std::uint64_t kMethod = 4;
+constexpr std::uint64_t kMethod = 5;
 
 template <class T>
 std::uint64_t hash_of(std::span<const T> values, std::uint64_t seed) {

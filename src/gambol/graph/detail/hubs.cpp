@@ -26,11 +26,12 @@ std::vector<Run> still_runs(const Library& library, int label) {
 
 int door_of(const Run& run) { return run.last - kSettleFrames - 2; }
 
-/// The frame that is most like all the doors, or -1.
-int find_hub(std::span<const Run> runs, const TransitionMap& map, float limit) {
+/// The frame of a level floor that is most like all the doors, or -1.
+int find_hub(const Library& library, std::span<const Run> runs, const TransitionMap& map, float limit) {
   std::vector<int> tried;
   for (const Run& run : runs)
-    for (int frame = run.first; frame + 2 * kSettleFrames < run.last; frame += kSpacing) tried.push_back(frame);
+    for (int frame = run.first; frame + 2 * kSettleFrames < run.last; frame += kSpacing)
+      if (!library.frames[frame].uneven && !library.frames[frame + kSettleFrames].uneven) tried.push_back(frame);
   int hub = -1;
   float least = INFINITY;
   for (std::size_t index = 0; index < tried.size(); index += 1 + tried.size() / kMostTried) {
@@ -58,7 +59,7 @@ std::vector<Transition> hub_transitions(const Library& library, const Transition
   for (int label = 0; label < std::ssize(library.labels); ++label) {
     if (label != kIdle && label <= kJump) continue;
     const std::vector<Run> runs = still_runs(library, label);
-    const int hub = find_hub(runs, map, limit);
+    const int hub = find_hub(library, runs, map, limit);
     if (hub < 0) continue;
     for (const Run& run : runs) {
       for (int frame = run.first; frame < run.last;) frame += join(frame, hub) ? kSpacing : 1;
