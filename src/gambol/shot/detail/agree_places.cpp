@@ -158,7 +158,7 @@ void chain(const Actor& actor, int index, std::vector<Spot>& spots, Agreement& a
     const auto told = faced.upper_bound(spot.frame);
     const bool keeps_heading =
         told != faced.begin() && (actor.place(std::prev(told)->first) - spot.root.position).norm() < kShortWay;
-    agreement.aims[number] = {spot.root.heading, spot.own_heading ? kFixed : keeps_heading ? 10 : kAnyHeading};
+    agreement.aims[number] = {spot.root.heading, spot.own_heading ? kFixed : keeps_heading ? kStaying : kAnyHeading};
   }
   if (actor.tables == nullptr) return;
   for (auto before = knots.begin(), after = std::next(before); after != knots.end(); ++before, ++after) {
