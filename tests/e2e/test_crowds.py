@@ -130,6 +130,7 @@ def test_a_mesh_is_scattered_over_its_chosen_level_faces(gambol, tmp_path):
         b'sep=,\n"z","x",\n"-2","1,5",\n3,4,\n',
         b"# seats\n1.5  0 -2\n4 0 3\n",
         b"1.5,-2\n4,3",
+        b"seat,x,z\n-,m,m\nA,1.5,-2\nB,4,3\nTotal,5.5,1\n",
     ],
 )
 def test_tables_as_spreadsheets_save_them(gambol, tmp_path, table):

@@ -33,20 +33,36 @@ std::string plain_title(std::string_view title) {
   return plain;
 }
 
+/// A number whose thousands may be marked, where that leaves no doubt: 1 200,75 or 1,200.75 or 1.200,75.
+std::optional<double> grouped_number(std::string word) {
+  std::erase_if(word, [](char letter) { return letter == ' ' || letter == '\''; });
+  if (const std::size_t point = word.rfind('.'), comma = word.rfind(',');
+      point != std::string::npos && comma != std::string::npos)
+    std::erase(word, point < comma ? '.' : ',');
+  return parse_number(word);
+}
+
+bool is_total(const TableRow& row) {
+  constexpr std::array<std::string_view, 6> kWords = {"total", "totals", "grandtotal", "sum", "summe", "gesamt"};
+  return std::ranges::count(kWords, plain_title(row.cells[0])) > 0;
+}
+
 class PointReader {
  public:
   explicit PointReader(const std::filesystem::path& file) : file_(file) { columns_.fill(-1); }
 
   std::vector<CrowdPoint> read() && {
-    const std::vector<TableRow> rows = detail::parse_table(read_file(file_), file_);
-    auto first = std::ranges::find_if(rows, [&](const TableRow& row) { return take_titles(row); });
-    if (first != rows.end())
+    std::vector<TableRow> rows = detail::parse_table(read_file(file_), file_);
+    if (!rows.empty() && is_total(rows.back())) rows.pop_back();
+    auto first = std::find_if(rows.cbegin(), rows.cend(), [&](const TableRow& row) { return take_titles(row); });
+    first = first != rows.cend() ? first + 1 : start_without_titles(rows);
+    // A row of units may follow the titles.
+    if (first != rows.cend() &&
+        std::ranges::none_of(first->cells, [](const std::string& cell) { return grouped_number(cell).has_value(); }))
       ++first;
-    else
-      first = start_without_titles(rows);
     std::vector<CrowdPoint> points;
-    points.reserve(rows.end() - first);
-    for (const TableRow& row : std::span(first, rows.end())) points.push_back(point_of(row));
+    points.reserve(rows.cend() - first);
+    for (const TableRow& row : std::span(first, rows.cend())) points.push_back(point_of(row));
     if (points.empty()) throw Error({file_}, "it has no points", "add a row for each agent below the titles");
     return points;
   }
@@ -87,7 +103,7 @@ class PointReader {
                                             double most = detail::kFurthest) const {
     const std::string_view word = cell(row, column);
     if (word.empty()) return std::nullopt;
-    const std::optional<double> value = parse_number(word);
+    const std::optional<double> value = grouped_number(std::string(word));
     if (!value || *value < least || *value > most)
       throw Error({file_, row.line}, fmt::format("{} is {}", kTitles[column][0], detail::quoted_word(word)),
                   fmt::format("write a number from {:g} to {:g}", least, most));
@@ -111,6 +127,8 @@ class PointReader {
                      .goal = place(row, kGoalX),
                      .size = number(row, kSize, 0.05, 20),
                      .delay = number(row, kDelay, 0, detail::kLatest)};
+    std::ranges::replace_if(point.name, [](unsigned char letter) { return letter < ' '; }, ' ');
+    point.name = std::string(trimmed(point.name));
     if (const auto heading = number(row, kHeading)) point.heading = radians(*heading);
     if (const auto character = number(row, kCharacter, 0, 1000)) point.character = static_cast<int>(*character);
     return point;

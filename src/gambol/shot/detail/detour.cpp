@@ -157,11 +157,15 @@ std::variant<Agent, Refusal> with_detours(Agent agent, const Obstacles& obstacle
     auto* curve = std::get_if<CurveRule>(&constraint.rule);
     std::vector<Vec3> places = curve != nullptr ? curve->points : std::exchange(constraint.via, {});
     if (curve == nullptr) places.push_back(*place_in(constraint));
-    std::vector<Vec3> points;
+    std::vector<Vec3> points, blocked;
+    for (std::size_t point = 1; point + 1 < places.size(); ++point)
+      if (room(places[point]) < obstacles.clearance() + kRoom) blocked.push_back(places[point]);
     for (std::size_t point = 0; point < places.size(); ++point) {
       const Vec3& place = places[point];
       const bool opens_curve = curve != nullptr && point == 0, exact = opens_curve || point + 1 == places.size();
-      if (!exact && room(place) < obstacles.clearance() + kRoom) continue;
+      // A curve is left early and joined again late, or it would turn sharply on both sides of what blocks it.
+      const auto is_near = [&](const Vec3& other) { return (other - place).norm() < 2 * kViaSpacing; };
+      if (!exact && (room(place) < obstacles.clearance() + kRoom || std::ranges::any_of(blocked, is_near))) continue;
       if (room(place) < obstacles.clearance())
         return Refusal{
             index,

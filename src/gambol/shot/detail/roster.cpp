@@ -143,13 +143,20 @@ class Recruiter {
   [[nodiscard]] std::vector<Vec3> lane(const Vec3& start) const {
     constexpr float kStep = 2;
     const float length = guide_.knot_distances().back();
-    const Vec2 offset = turned(on_ground(start - scattered_.bounds.center()), -guide_.heading(0));
+    // A wide crowd wheels slowly: its outer lanes would magnify every small bend of the curve.
+    const auto ahead_at = [&](float along) -> Vec2 {
+      const float reach = kStep + 0.25f * on_ground(scattered_.bounds.sizes()).norm();
+      Vec2 sum = Vec2::Zero();
+      for (const float share : {0.33f, 0.67f, 1.0f})
+        sum += guide_.position(along + share * reach) - guide_.position(along - share * reach);
+      return sum.normalized();
+    };
+    const Vec2 offset = turned(on_ground(start - scattered_.bounds.center()), -heading_of(ahead_at(0)));
     std::vector<Vec3> points = {start};
     const int pieces = static_cast<int>(std::ceil(length / kStep));
     for (int piece = 0; piece <= pieces; ++piece) {
       const float along = offset.y() + length * static_cast<float>(piece) / static_cast<float>(std::max(pieces, 1));
-      const Vec2 ahead = direction_of(guide_.heading(along)),
-                 place = guide_.position(along) + offset.x() * left_of(ahead);
+      const Vec2 ahead = ahead_at(along), place = guide_.position(along) + offset.x() * left_of(ahead);
       const auto knot =
           std::ranges::lower_bound(guide_.knot_distances(), std::min(along, length)) - guide_.knot_distances().begin();
       // On the inside of a tight bend a lane would run backwards.
