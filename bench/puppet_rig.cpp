@@ -1,6 +1,7 @@
 // Weights and posing with 8 point handles. puppet_libigl.sh runs libigl on the same meshes: for it, each mesh is saved
 // with its handles and weights in the folder $GAMBOL_BENCH_MESHES.
 
+#include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include "bench/corpus.h"

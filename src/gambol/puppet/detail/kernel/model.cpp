@@ -112,7 +112,7 @@ std::optional<Model> Model::read(std::string_view bytes) {
     if (!std::isfinite(value)) return std::nullopt;
   }
   each_part(model, [&](void* part, std::size_t size) {
-    std::copy_n(bytes.data(), size, static_cast<char*>(part));
+    std::copy_n(bytes.begin(), size, static_cast<char*>(part));
     bytes.remove_prefix(size);
   });
   if (!is_sound(model)) return std::nullopt;
