@@ -87,9 +87,26 @@ std::vector<Affine> world_matrices(const Skeleton& skeleton, std::span<const Tra
 }
 
 Transform world_transform(const Skeleton& skeleton, std::span<const Transform> local, int joint) {
-  Transform world;
-  for (; joint >= 0; joint = skeleton.parent(joint)) world = local[joint] * world;
-  return world;
+  if (joint < 0) return {};
+  // Foot locking spends most of its time here. Plain numbers stay in registers, which Eigen's 3-vectors do not.
+  const Transform& own = local[joint];
+  float x = own.translation.x(), y = own.translation.y(), z = own.translation.z();
+  float wide = own.scale.x(), high = own.scale.y(), deep = own.scale.z();
+  Quat rotation = own.rotation;
+  for (joint = skeleton.parent(joint); joint >= 0; joint = skeleton.parent(joint)) {
+    const auto& [move, turn, scale] = local[joint];
+    const float px = scale.x() * x, py = scale.y() * y, pz = scale.z() * z;
+    const float cx = 2 * (turn.y() * pz - turn.z() * py), cy = 2 * (turn.z() * px - turn.x() * pz),
+                cz = 2 * (turn.x() * py - turn.y() * px);
+    x = move.x() + (px + turn.w() * cx + (turn.y() * cz - turn.z() * cy));
+    y = move.y() + (py + turn.w() * cy + (turn.z() * cx - turn.x() * cz));
+    z = move.z() + (pz + turn.w() * cz + (turn.x() * cy - turn.y() * cx));
+    rotation = turn * rotation;
+    wide *= scale.x();
+    high *= scale.y();
+    deep *= scale.z();
+  }
+  return {{x, y, z}, rotation, {wide, high, deep}};
 }
 
 }  // namespace gambol
