@@ -83,9 +83,12 @@ class BitReader {
     return value;
   }
   std::uint64_t take_golomb(int order) {
-    const int doublings = std::countr_zero(peek() | std::uint64_t{1} << 40);
+    std::uint64_t word = peek();
+    const int doublings = std::countr_zero(word | std::uint64_t{1} << 40), bits = doublings + order;
     position_ += doublings + 1;
-    return take(doublings + order) + (((std::uint64_t{1} << doublings) - 1) << order);
+    word = doublings <= 20 ? word >> (doublings + 1) : peek();
+    position_ += bits;
+    return (word & ((std::uint64_t{1} << bits) - 1)) + (((std::uint64_t{1} << doublings) - 1) << order);
   }
 
  private:

@@ -13,7 +13,7 @@ enum BodyCurve : std::uint8_t { kLead, kRootX, kRootZ, kHeading, kLean, kHeight,
 enum FootCurve : std::uint8_t { kTurn, kHeelLift, kTiltX, kTiltZ, kShiftLeft, kShiftUp, kShiftAhead, kFootCurves };
 
 /// One whole unit of each curve: library frames, metres or radians.
-inline constexpr std::array<double, kBodyCurves> kBodyUnits = {0x1p-8,  0x1p-10, 0x1p-10, 0x1p-9,
+inline constexpr std::array<double, kBodyCurves> kBodyUnits = {0x1p-8,  0x1p-10, 0x1p-10, 0x1p-8,
                                                                0x1p-10, 0x1p-11, 0x1p-11};
 inline constexpr std::array<double, kFootCurves> kFootUnits = {0x1p-7,  0x1p-7,  0x1p-7, 0x1p-7,
                                                                0x1p-10, 0x1p-11, 0x1p-10};

@@ -7,12 +7,13 @@ namespace {
 
 /// How far each curve may stray, in its own units.
 constexpr std::array<float, kBodyCurves> kBodySlack = {1, 1.5f, 1.5f, 1, 1, 1, 1};
-constexpr float kAngleSlack = 1;
+constexpr float kGroundAngleSlack = 1.2f, kSwingAngleSlack = 3;
 // How far a foot may stray, in metres for an adult: in the air, and where it lands and leaves.
 constexpr float kSwingSlack = 0.003f;
 constexpr float kGroundSlack = 0.001f;
 constexpr float kKneeSlack = 0.006f;  // How far that may move its knee.
 constexpr float kStill = 2e-4f;
+constexpr int kShortestLevel = 6;  // Frames. A pin for the height of a foot saves nothing over fewer.
 
 struct Pin {
   int first, last, point;
@@ -120,8 +121,21 @@ class Packer {
 
   void pack_foot(int side) {
     const auto given = [&](int frame) -> const FootCorrection::Foot& { return draft_.feet[frame].feet[side]; };
+    std::vector<std::array<Vec3, 2>> wanted(count_);
+    for (int frame = 0; frame < count_; ++frame) {
+      wanted[frame] = foot_points(figure_, carried_[frame], side, given(frame), pitches_[frame][0]);
+      for (Vec3& point : wanted[frame]) point += given(frame).shift;
+    }
+    const float still = kStill * figure_.size;
+    const std::array pins = {find_pins(wanted, {1, 0, 1}, 1, still),
+                             find_pins(wanted, {0, 1, 0}, kShortestLevel, still)};
+    std::vector<bool> grounded(count_);
+    for (const Pin& pin : pins[0])
+      std::fill(grounded.begin() + std::max(pin.first - 1, 0), grounded.begin() + std::min(pin.last + 2, count_), true);
+
     const auto put_angle = [&](FootCurve curve, auto value_on) {
-      return put_curve(kFootUnits[curve], value_on, [](int) { return kAngleSlack; });
+      return put_curve(kFootUnits[curve], value_on,
+                       [&](int frame) { return grounded[frame] ? kGroundAngleSlack : kSwingAngleSlack; });
     };
     const auto turn = put_angle(kTurn, [&](int frame) { return given(frame).turn; });
     const auto lift = put_angle(kHeelLift, [&](int frame) { return given(frame).heel_lift; });
@@ -131,29 +145,20 @@ class Packer {
     const Leg& leg = figure_.body.legs[side];
     const auto at = [&](int joint) { return world_transform(figure_.skeleton, carried_[0], joint).translation; };
     leg_lengths_[side] = (at(leg.upper) - at(leg.middle)).norm() + (at(leg.middle) - at(leg.end)).norm();
-    std::vector<std::array<Vec3, 2>> wanted(count_);
     std::vector<Vec3> shifts(count_);
     std::vector<Vec2> slack(count_);  // Along the ground, and up.
     for (int frame = 0; frame < count_; ++frame) {
-      wanted[frame] = foot_points(figure_, carried_[frame], side, given(frame), pitches_[frame][0]);
-      for (Vec3& point : wanted[frame]) point += given(frame).shift;
       const FootCorrection::Foot played{.turn = static_cast<float>(turn[frame]),
                                         .heel_lift = static_cast<float>(lift[frame]),
                                         .tilt = Eigen::Vector2d(tilt_x[frame], tilt_z[frame]).cast<float>()};
       const Vec3 shift = wanted[frame][0] - foot_points(figure_, played_[frame], side, played, pitches_[frame][1])[0];
       shifts[frame] = from_ground(turned(on_ground(shift), static_cast<float>(-headings_[frame])), shift.y());
       const float length = length_slack(frame, side, wanted[frame][0]);
-      slack[frame] = Vec2(2 * length, length).cwiseMin(kSwingSlack);
+      slack[frame] = Vec2(2 * length, length).cwiseMin(grounded[frame] ? kGroundSlack : kSwingSlack);
     }
-    const float still = kStill * figure_.size;
-    const std::array pins = {find_pins(wanted, {1, 0, 1}, 1, still), find_pins(wanted, {0, 1, 0}, 3, still)};
-    for (const int up : {0, 1}) {
-      for (const Pin& pin : pins[0])
-        for (int frame = std::max(pin.first - 2, 0); frame <= std::min(pin.last + 2, count_ - 1); ++frame)
-          slack[frame][up] = std::min(slack[frame][up], kGroundSlack);
+    for (const int up : {0, 1})
       for (const Pin& pin : pins[up])
         for (int frame = pin.first + 1; frame < pin.last; ++frame) slack[frame][up] = 1;
-    }
     for (const FootCurve curve : {kShiftLeft, kShiftUp, kShiftAhead})
       put_curve(
           kFootUnits[curve], [&](int frame) { return shifts[frame][curve - kShiftLeft]; },

@@ -16,8 +16,9 @@ template <int kWidth>
 constexpr Row<kWidth> kOpening = {-1};
 
 template <std::size_t kWidth>
-std::int64_t expected(int degree, int column, const std::array<std::int32_t, kWidth>& older,
-                      const std::array<std::int32_t, kWidth>& last, std::int64_t frame) {
+[[gnu::always_inline]] inline std::int64_t expected(int degree, int column,
+                                                    const std::array<std::int32_t, kWidth>& older,
+                                                    const std::array<std::int32_t, kWidth>& last, std::int64_t frame) {
   if (degree == 0) return 0;
   if (degree == 1 || older[0] < 0) return last[column];
   const std::int64_t onward = (std::int64_t{last[column]} - older[column]) * (frame - last[0]) / (last[0] - older[0]);
@@ -65,8 +66,9 @@ void put_series(BitWriter& bits, std::span<const Row<kWidth>> rows) {
 }
 
 template <int kWidth>
-inline std::array<std::int64_t, kWidth> Series<kWidth>::next(BitReader& bits, const Row<kWidth>& older,
-                                                             const Row<kWidth>& last) const {
+[[gnu::always_inline]] inline std::array<std::int64_t, kWidth> Series<kWidth>::next(BitReader& bits,
+                                                                                    const Row<kWidth>& older,
+                                                                                    const Row<kWidth>& last) const {
   std::array<std::int64_t, kWidth> row{};
   row[0] =
       last[0] + 1 + static_cast<std::int64_t>(std::min<std::uint64_t>(bits.take_golomb(orders_[0]), kLargestValue));
@@ -121,21 +123,21 @@ Window<kWidth> Series<kWidth>::round(int frame, const char* bytes, std::span<con
   }
   BitReader bits(bytes, position);
   std::uint32_t index = passed * kRowsPerMark;
-  const auto after = [&](const Row<kWidth>& one, const Row<kWidth>& two) {
-    if (index++ >= rows_) return two;
-    const auto wide = next(bits, one, two);
-    Row<kWidth> row;
-    for (int column = 0; column < kWidth; ++column) row[column] = static_cast<std::int32_t>(wide[column]);
-    return row;
-  };
-  Row<kWidth> coming = after(older, last);
-  while (coming[0] <= frame && index <= rows_) {
-    older = std::exchange(last, coming);
-    coming = after(older, last);
+  Window<kWidth> window = {older, last, last, last};
+  for (int beyond = 0; beyond < 2 && index < rows_; ++index) {
+    const auto row = next(bits, older, last);
+    older = last;
+    for (int column = 0; column < kWidth; ++column) last[column] = static_cast<std::int32_t>(row[column]);
+    if (last[0] <= frame) {
+      window = {older, last, last, last};
+    } else {
+      window[2 + beyond++] = last;
+      window[3] = last;
+    }
   }
-  const Row<kWidth> further = after(last, coming);
-  if (last[0] < 0) last = coming;
-  return {older[0] < 0 ? last : older, last, coming, further};
+  if (window[1][0] < 0) window[1] = window[2];
+  if (window[0][0] < 0) window[0] = window[1];
+  return window;
 }
 
 template void put_series<2>(BitWriter&, std::span<const Row<2>>);
