@@ -72,10 +72,13 @@ class Renderer {
         near_(camera.distance / 50),
         light_(key_light(camera)),
         sun_(surfaces, light_, lit_region(), 1.5f * camera.distance / camera.focal),
-        contact_(surfaces, -Vec3::UnitY(), lit_region(), std::max(studio.size / 150, sun_.cell())) {
+        // The patch under a foot cannot be seen from afar.
+        contact_(surfaces, -Vec3::UnitY(), sun_.cell() < 0.04f * studio.size ? lit_region() : Box(),
+                 std::max(studio.size / 150, sun_.cell())) {
     const float reach = 0.05f * studio.size;
     contact_.soften([&](float depth) { return 1 / square(1 + std::max(-depth - studio.floor, 0.0f) / reach); },
                     std::max(1, static_cast<int>(0.015f * studio.size / contact_.cell())));
+    projections_.reserve(surfaces.size());
     for (const Surface* surface : surfaces) project(*surface);
   }
 

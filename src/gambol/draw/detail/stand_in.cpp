@@ -122,7 +122,13 @@ Character in_bones(const Figure& figure, float stature) {
 }
 
 Character simplified(const Character& character, const Wardrobe& wardrobe, float error) {
-  const Mesh all = welded(character, wardrobe);
+  Mesh all = welded(character, wardrobe);
+  // Flat triangles cut the corners of round limbs, and the thinnest would vanish. So the figure is fattened first.
+  all.faces.reserve(all.corners.size() / 3);
+  for (std::uint32_t corner = 0; corner < all.corners.size(); corner += 3) all.faces.push_back({corner});
+  const std::vector<Vec3> normals = vertex_normals(all, all.positions);
+  for (std::size_t vertex = 0; vertex < normals.size(); ++vertex)
+    all.positions[vertex] += 0.7f * error * normals[vertex];
   std::vector<std::uint32_t> corners(all.corners.size());
   if (!corners.empty()) {
     const float* positions = all.positions[0].data();

@@ -12,8 +12,10 @@ namespace {
 
 constexpr std::size_t kFew = 24;  // Up to so many are framed by their joints, and more by where they stand.
 constexpr std::size_t kMostWatched = 300;
-constexpr std::array kErrors = {0.002f, 0.006f, 0.016f, 0.04f};  // Of the plainer versions, in statures.
-constexpr float kUnseenError = 0.45f;                            // Pixels.
+constexpr std::array kErrors = {0.002f, 0.005f, 0.012f, 0.035f};  // Of the plainer versions, in statures.
+
+/// By how much a plainer version may be wrong. The more agents there are, the less each is looked at.
+float unseen_pixels(std::size_t agents) { return agents <= kFew ? 0 : agents <= kMostWatched ? 0.25f : 0.8f; }
 
 /// A colour for each crowd or lone agent, a little lighter or darker for each of a crowd.
 class Palette {
@@ -46,6 +48,31 @@ std::vector<Affine> world_of(const TakeAgent& agent, double motion_time) {
   return world_matrices(skeleton, pose);
 }
 
+/// Rows that rise with no ground under them get a step each, which together look like a stand.
+Surface step_under(const TakeAgent& agent, double time, float stature) {
+  static const Mesh block = [] {
+    Mesh mesh;
+    const Box box(Vec3(-0.3f, -0.3f, -0.35f), Vec3(0.3f, 0, 0.25f));
+    for (int corner = 0; corner < 8; ++corner)
+      mesh.positions.push_back(box.corner(static_cast<Box::CornerType>(corner)));
+    for (const auto& face :
+         {std::array{2U, 6U, 7U, 3U}, {4U, 5U, 7U, 6U}, {0U, 2U, 3U, 1U}, {0U, 4U, 6U, 2U}, {1U, 3U, 7U, 5U}})
+      mesh.add_face(face);
+    return mesh;
+  }();
+  static const Model model(block);
+  // It stays where the agent starts, unless the agent leaves it.
+  Transform place = agent.root(0);
+  if (const Transform now = agent.root(time); (now.translation - place.translation).norm() > 0.4f * stature)
+    place = now;
+  place.scale.setConstant(stature);
+  std::vector<Vec3> corners = block.positions;
+  for (Vec3& corner : corners) corner = place * corner;
+  Surface step(model, std::move(corners));
+  step.colour = {0.2f, 0.22f, 0.27f};
+  return step;
+}
+
 }  // namespace
 
 TakeStage::TakeStage(const Take& take, std::string_view follow, bool bones, const Monitor& monitor) {
@@ -57,6 +84,7 @@ TakeStage::TakeStage(const Take& take, std::string_view follow, bool bones, cons
     everyone_.push_back({&agent, &costume, palette.tint_for(agent.name, costume.plain)});
   }
   choose_subject(take, follow);
+  has_ground_ = std::ranges::count(take.scenery(), "ground", &Scenery::name) > 0;
   for (const Scenery& piece : take.scenery()) {
     const Character& set = *piece.character;
     const Wardrobe& wardrobe = wardrobes_.emplace_back(set, monitor);
@@ -150,20 +178,22 @@ Stage::Moment TakeStage::moment(double time) const {
 }
 
 void TakeStage::add_surfaces(const Figurant& figurant, double time, const Camera& camera,
-                             std::vector<Surface>& surfaces) {
+                             std::vector<Surface>& surfaces) const {
   const TakeAgent& agent = *figurant.agent;
   const Costume& costume = *figurant.costume;
   const Vec3 own = camera.to_own(agent.root(time).translation);
   // One who is just out of view may still throw a shadow into it.
   const float reach = 1.5f * costume.reach * agent.placement.size, depth = (own.z() + reach) / camera.focal / 2;
   if (std::abs(own.x()) - reach > camera.width * depth || std::abs(own.y()) - reach > camera.height * depth) return;
-  const float unseen = kUnseenError * own.z() / camera.focal / agent.placement.size;
+  const float unseen = unseen_pixels(everyone_.size()) * own.z() / camera.focal / agent.placement.size;
   std::size_t level = costume.details.size() - 1;
   while (level > 0 && costume.details[level].error > unseen) --level;
   const Detail& detail = costume.details[level];
   double moment = agent.motion_time(time);
   if (level + 1 == costume.details.size()) moment = std::round(moment * agent.motion->fps()) / agent.motion->fps();
   const std::vector<Affine> world = world_of(agent, moment);
+  if (!has_ground_ && agent.placement.position.y() > studio().floor + 0.05f * costume.stature)
+    surfaces.push_back(step_under(agent, time, costume.stature));
   for (const Part& part : detail.character->parts)
     surfaces
         .emplace_back(detail.wardrobe->models[part.mesh],
@@ -179,6 +209,9 @@ void TakeStage::pose(double time, Cast cast, const Camera& camera, std::vector<S
     for (std::size_t index = batch * kBatch; index < std::min((batch + 1) * kBatch, figurants.size()); ++index)
       add_surfaces(figurants[index], time, camera, batches[batch]);
   });
+  std::size_t count = surfaces.size();
+  for (const std::vector<Surface>& batch : batches) count += batch.size();
+  surfaces.reserve(count);
   for (std::vector<Surface>& batch : batches) std::ranges::move(batch, std::back_inserter(surfaces));
 }
 

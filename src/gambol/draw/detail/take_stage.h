@@ -41,8 +41,9 @@ class TakeStage : public Stage {
   const Costume& costume_for(const Role& role, bool bones, const Monitor& monitor);
   void choose_subject(const Take& take, std::string_view follow);
   void add_outline(const Figurant& figurant, double time, Moment& moment) const;
-  static void add_surfaces(const Figurant& figurant, double time, const Camera& camera, std::vector<Surface>& surfaces);
+  void add_surfaces(const Figurant& figurant, double time, const Camera& camera, std::vector<Surface>& surfaces) const;
 
+  bool has_ground_ = false;
   std::deque<Character> stand_ins_;
   std::deque<Wardrobe> wardrobes_;
   std::map<const Character*, Costume> costumes_;
