@@ -85,6 +85,13 @@ Character pose_scene(const Take& take, std::optional<double> time) {
   return scene;
 }
 
+Character bare_scene(const Take& take, const TakeAgent& agent) {
+  std::vector<Joint> joints;
+  detail::take::add_joints(agent.role().figure.skeleton, agent.name, agent.placement.transform(), joints);
+  return {.skeleton = Skeleton(std::move(joints)),
+          .clips = {{take.name(), take.fps(), detail::take::tracks_of(agent, take.fps())}}};
+}
+
 Character to_scene(const Take& take, const Monitor& monitor) {
   constexpr double kMostBytes = 2e9, kBytesPerJoint = 600;
   const std::vector<TakeAgent>& agents = take.agents();

@@ -26,6 +26,8 @@ void require_take_writable(const std::filesystem::path& file, std::size_t agents
 /// One node per agent with its joints below it as AGENT:JOINT, all in one clip from time 0, sharing their meshes,
 /// and one node for each piece of scenery. Every pose is in memory, so this is for some hundreds of agents at most.
 [[nodiscard]] Character to_scene(const Take& take, const Monitor& monitor = {});
+/// One agent as in that scene, without its meshes.
+[[nodiscard]] Character bare_scene(const Take& take, const TakeAgent& agent);
 /// The same nodes with no clip, resting as they are at `time`. With no time, each agent is in its character's own pose.
 [[nodiscard]] Character pose_scene(const Take& take, std::optional<double> time);
 

@@ -44,12 +44,7 @@ void Ensemble::add_figure(std::size_t character, const std::string& name, const 
                           std::vector<Joint>& joints, Character& scene) const {
   const Character& own = *owners_[character];
   const int node = static_cast<int>(joints.size()), first_skin = static_cast<int>(scene.skins.size());
-  joints.push_back({name, -1, placement});
-  for (Joint joint : own.skeleton.joints()) {
-    joint.name = name + ":" + joint.name;
-    joint.parent += node + 1;
-    joints.push_back(std::move(joint));
-  }
+  add_joints(own.skeleton, name, placement, joints);
   for (Skin skin : own.skins) {
     skin.name = name;
     for (int& joint : skin.joints) joint += node + 1;
@@ -118,6 +113,17 @@ void require_room(const Take& take, const std::filesystem::path& file, double by
   if (!failure && bytes > free)
     throw Error(fmt::format("{}, and the disk has {:.1f} free", size, free / 1e9),
                 "write a .take, make room, or pick fewer with --agent");
+}
+
+void add_joints(const Skeleton& skeleton, const std::string& name, const Transform& placement,
+                std::vector<Joint>& joints) {
+  const int node = static_cast<int>(joints.size());
+  joints.push_back({name, -1, placement});
+  for (Joint joint : skeleton.joints()) {
+    joint.name = name + ":" + joint.name;
+    joint.parent += node + 1;
+    joints.push_back(std::move(joint));
+  }
 }
 
 std::vector<Track> tracks_of(const TakeAgent& agent, double fps) {

@@ -55,6 +55,9 @@ void write_fbx(const Ensemble& ensemble, const std::filesystem::path& file, cons
 void write_usd(const Ensemble& ensemble, const std::filesystem::path& file, const Monitor& monitor);
 void write_bvh(const Take& take, const std::filesystem::path& file, const Monitor& monitor);
 
+/// Adds a node with the skeleton below it as NAME:JOINT.
+void add_joints(const Skeleton& skeleton, const std::string& name, const Transform& placement,
+                std::vector<Joint>& joints);
 /// The tracks of an agent's node and joints.
 [[nodiscard]] std::vector<Track> tracks_of(const TakeAgent& agent, double fps);
 
