@@ -5,8 +5,8 @@
 namespace gambol::detail {
 namespace {
 
-/// How far each curve may stray, in its own units.
-constexpr std::array<float, kBodyCurves> kBodySlack = {1, 1.5f, 1.5f, 1, 1, 1, 1};
+/// How far each curve may stray, in its own units. The root meets its waypoints within a millimetre.
+constexpr std::array<float, kBodyCurves> kBodySlack = {1, 0.68f, 0.68f, 1, 1, 1, 1};
 constexpr float kGroundAngleSlack = 1.2f, kSwingAngleSlack = 3;
 // How far a foot may stray, in metres for an adult: in the air, and where it lands and leaves.
 constexpr float kSwingSlack = 0.003f;
