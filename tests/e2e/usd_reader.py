@@ -5,6 +5,8 @@ import sys
 
 from pxr import Usd, UsdGeom, UsdShade, UsdSkel, UsdValidation, Vt
 
+INTO_INSTANCES = Usd.TraverseInstanceProxies(Usd.PrimDefaultPredicate)
+
 
 def morphed(skeleton, query, time):
     points = Vt.Vec3fArray(UsdGeom.Mesh(query.GetPrim()).GetPointsAttr().Get())
@@ -19,22 +21,28 @@ def morphed(skeleton, query, time):
 def pose(stage, seconds):
     time = Usd.TimeCode(seconds * stage.GetTimeCodesPerSecond())
     cache, joints, points = UsdSkel.Cache(), {}, []
-    for prim in stage.Traverse():
+    for prim in stage.Traverse(INTO_INSTANCES):
         if prim.IsA(UsdGeom.Mesh) and not UsdSkel.Root.Find(prim):
             world = UsdGeom.Xformable(prim).ComputeLocalToWorldTransform(time)
             points += [list(world.Transform(point)) for point in UsdGeom.Mesh(prim).GetPointsAttr().Get()]
         if prim.IsA(UsdSkel.Root):
-            cache.Populate(UsdSkel.Root(prim), Usd.PrimDefaultPredicate)
-            for binding in cache.ComputeSkelBindings(UsdSkel.Root(prim), Usd.PrimDefaultPredicate):
+            cache.Populate(UsdSkel.Root(prim), INTO_INSTANCES)
+            for binding in cache.ComputeSkelBindings(UsdSkel.Root(prim), INTO_INSTANCES):
                 skeleton = cache.GetSkelQuery(binding.GetSkeleton())
                 for query in binding.GetSkinningTargets():
                     moved = morphed(skeleton, query, time)
                     assert query.ComputeSkinnedPoints(skeleton.ComputeSkinningTransforms(time), moved, time)
-                    points += [list(point) for point in moved]
+                    world = UsdGeom.Xformable(binding.GetSkeleton()).ComputeLocalToWorldTransform(time)
+                    points += [list(world.Transform(point)) for point in moved]
         if prim.IsA(UsdSkel.Skeleton):
-            worlds = cache.GetSkelQuery(UsdSkel.Skeleton(prim)).ComputeJointWorldTransforms(UsdGeom.XformCache(time))
+            # ComputeJointWorldTransforms would place an instance's joints where its prototype is.
+            place = UsdGeom.Xformable(prim).ComputeLocalToWorldTransform(time)
+            worlds = [
+                own * place for own in cache.GetSkelQuery(UsdSkel.Skeleton(prim)).ComputeJointSkelTransforms(time)
+            ]
             for name, world in zip(UsdSkel.Skeleton(prim).GetJointNamesAttr().Get(), worlds, strict=True):
-                joints[name] = list(world.ExtractTranslation())
+                agent = prim.GetParent().GetDisplayName() + ":" if prim.IsInstanceProxy() else ""
+                joints[agent + name] = list(world.ExtractTranslation())
     return {"joints": joints, "points": points}
 
 
@@ -58,6 +66,8 @@ def answer(request):
     return {
         "faults": [error.GetErrorAsString() for error in validators.Validate(stage)],
         "roots": [prim.GetDisplayName() for prim in stage.Traverse() if prim.IsA(UsdSkel.Root)],
+        "instances": sum(prim.IsInstance() for prim in stage.Traverse()),
+        "prototypes": len(stage.GetPrototypes()),
         "unit": UsdGeom.GetStageMetersPerUnit(stage),
         "up": UsdGeom.GetStageUpAxis(stage),
         "pictures": pictures(stage),
