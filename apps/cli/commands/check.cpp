@@ -36,21 +36,35 @@ void print(const Clip& clip, const MotionReport& report) {
   for (const std::string& fault : report.faults) fmt::print("  {}\n", fault);
 }
 
+FloorBelow floor_for(const Arguments& arguments, const std::optional<Take>& take) {
+  if (!arguments.ground.empty()) return floor_below(load_ground(arguments.ground));
+  if (take)
+    for (const Scenery& piece : take->scenery())
+      if (piece.name == "ground") return floor_below(Ground(*piece.character));
+  return {};
+}
+
 int run(const Arguments& arguments) {
-  const Character character = arguments.flags.load(arguments.file);
-  if (character.clips.empty())
+  const std::optional<Take> take = arguments.flags.load_take(arguments.file);
+  Character character = take ? Character() : arguments.flags.load(arguments.file);
+  if (take ? take->agents().empty() : character.clips.empty())
     throw Error({arguments.file}, "there is no animation in it", "use a file that has a clip");
-  const FloorBelow floor = arguments.ground.empty() ? FloorBelow() : floor_below(load_ground(arguments.ground));
+  const FloorBelow floor = floor_for(arguments, take);
   Json figures = Json::array();
   bool clean = true;
-  for (const Clip& clip : character.clips)
-    for (const MotionReport& report : check_clip(character.skeleton, clip, floor)) {
-      clean = clean && report.faults.empty();
-      if (arguments.json)
-        figures.push_back(describe(character.skeleton, clip, report));
-      else
-        print(clip, report);
-    }
+  // A take is posed an agent at a time. Without --json, the lines that are printed show the progress.
+  for (std::size_t part = 0, parts = take ? take->agents().size() : 1; part < parts; ++part) {
+    console().progress("checking", arguments.json ? static_cast<double>(part + 1) / static_cast<double>(parts) : 1);
+    if (take) character = bare_scene(*take, take->agents()[part]);
+    for (const Clip& clip : character.clips)
+      for (const MotionReport& report : check_clip(character.skeleton, clip, floor)) {
+        clean = clean && report.faults.empty();
+        if (arguments.json)
+          figures.push_back(describe(character.skeleton, clip, report));
+        else
+          print(clip, report);
+      }
+  }
   if (arguments.json)
     print_json({{"clean", clean}, {"figures", figures}});
   else if (clean)
@@ -61,7 +75,7 @@ int run(const Arguments& arguments) {
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
   command.required("FILE", arguments.file, "Any animation")
-      .option("--ground", arguments.ground, "Measure the feet against this mesh")
+      .option("--ground", arguments.ground, "Measure the feet against this mesh; a take has its own")
       .flag("--json", arguments.json, "Print one JSON object");
   arguments.flags.add_to(command);
   command.on_run([&arguments] { return run(arguments); });
