@@ -3,14 +3,12 @@
 #include <mutex>
 
 #include "gambol/edit/detail/signal.h"
-#include "gambol/io/take_file.h"
 #include "gambol/play/detail/motion_layout.h"
 #include "gambol/play/detail/motion_packing.h"
 #include "gambol/play/detail/reel_packing.h"
 #include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/splice.h"
 #include "gambol/starter/mannequin.h"
-#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
 namespace {
@@ -113,16 +111,6 @@ std::shared_ptr<const Motion> Cast::pack(const AgentTake& take, double fps, cons
           ? detail::plan_feet(figure(), carried, take.contacts, retargeter_->soles(), height, ground, take.origin, size)
           : take.feet;
   return detail::pack_motion({role_, fps, std::move(schedule), take.clock, path, take.lean, height, feet}, carried);
-}
-
-Character Cast::stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,
-                      const Monitor& monitor, const std::function<void(std::size_t, const Frames&)>& inspect) const {
-  std::vector<TakeAgent> agents(takes.size());
-  detail::for_each_in_parallel(takes.size(), monitor, "packing", [&](std::size_t index) {
-    agents[index] = {takes[index].name, index, pack(takes[index], fps), {from_ground(takes[index].origin)}};
-    if (inspect) inspect(index, agents[index].frames(fps));
-  });
-  return to_scene(Take({clip_name, fps, std::move(agents)}), monitor);
 }
 
 }  // namespace gambol

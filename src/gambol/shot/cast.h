@@ -27,11 +27,6 @@ class Cast {
   [[nodiscard]] std::shared_ptr<const Motion> pack(const AgentTake& take, double fps, const Ground* ground = nullptr,
                                                    float size = 1) const;
 
-  /// The agents as one scene. `inspect`, if given, sees each one's poses on the way, from any thread.
-  [[nodiscard]] Character stage(std::span<const AgentTake> takes, double fps, const std::string& clip_name,
-                                const Monitor& monitor = {},
-                                const std::function<void(std::size_t agent, const Frames&)>& inspect = {}) const;
-
  private:
   struct Slot;
 
