@@ -8,31 +8,10 @@
 #include "gambol/io/detail/srgb.h"
 #include "gambol/io/detail/unique_names.h"
 #include "gambol/io/formats/obj/obj.h"
-#include "gambol/rig/skinning.h"
-#include "gambol/rig/winding.h"
+#include "gambol/io/still.h"
 
 namespace gambol::detail::obj {
 namespace {
-
-/// Every part in the world at rest. A rigid part keeps its own normals, and so its hard edges.
-std::vector<Mesh> meshes_in_world(const Character& character) {
-  std::vector<Mesh> meshes = posed_meshes(character, nullptr, 0);
-  const auto world = world_matrices(character.skeleton, character.skeleton.rest_pose());
-  for (std::size_t index = 0; index < meshes.size(); ++index) {
-    const Part& part = character.parts[index];
-    const Weights weights = morph_weights(character, part, nullptr, 0);
-    const Mat3 turn = world[part.joint].linear().inverse().transpose();
-    if (part.skin >= 0 || !turn.allFinite() || std::ranges::count(weights, 0.0f) != std::ssize(weights)) continue;
-    Mesh rigid = character.meshes[part.mesh];
-    rigid.name = meshes[index].name;
-    rigid.positions = std::move(meshes[index].positions);
-    if (!turn.isIdentity(0))
-      for (Vec3& normal : rigid.normals.values) normal = (turn * normal).normalized();
-    if (turn.determinant() < 0) reverse_faces(rigid);  // A mirror turns a surface inside out.
-    meshes[index] = std::move(rigid);
-  }
-  return meshes;
-}
 
 /// OBJ has one colour for a vertex: that of its last corner.
 std::vector<Vec4> vertex_colours(const Mesh& mesh) {
@@ -48,7 +27,7 @@ class Writer {
   explicit Writer(const WriteJob& job) : job_(job), file_(job.file) {}
 
   void write() {
-    const std::vector<Mesh> meshes = meshes_in_world(job_.character);
+    const std::vector<Mesh> meshes = still_scene(job_.character, nullptr, 0).meshes;
     print("# Written by Gambol{}\n", job_.character.source.converted ? ", in metres with Y up" : "");
     UniqueNames used_names;
     for (const Material& material : job_.character.materials)
