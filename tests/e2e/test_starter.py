@@ -7,7 +7,7 @@ import pytest
 from outside import gltf_errors
 from solving import position, solve, span
 
-VIOLENT = ("kick", "fall", "run_hurdle", "jump_up", "hop_down", "jump_down")
+VIOLENT = ("kick", "fall", "run_hurdle", "jump_up", "hop_down", "jump_down", "jump_down_strike")
 FIGHT = ("idle_breathe", "kick", "fall", "lie", "get_up")
 
 

@@ -94,7 +94,7 @@ class Motion {
     const float first = at("LeftFoot", 0).z(), last = at("LeftFoot", size() - 1).z();
     if (name.starts_with("stairs")) build_stairs(name.starts_with("stairs_up"));
     if (name == "step_up" || name == "jump_up") scenery_ = {{last - 0.13f, INFINITY, 0.5f}};
-    if (name == "hop_down" || name == "jump_down")
+    if (name == "hop_down" || name.starts_with("jump_down"))
       scenery_ = {{-INFINITY, first + 0.25f, name == "hop_down" ? 0.5f : 1}};
     if (name.starts_with("sit") || name == "stand_up") scenery_ = {{-INFINITY, first - 0.2f, 0.45f}};
     if (name == "run_hurdle") {

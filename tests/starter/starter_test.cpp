@@ -64,6 +64,7 @@ TEST(StarterLibrary, TheSkinStaysOutOfFloorsStairsBoxesAndSeats) {
                            "jump_up",
                            "hop_down",
                            "jump_down",
+                           "jump_down_strike",
                            "kick",
                            "strike",
                            "dodge",

@@ -131,7 +131,7 @@ void jump_up(Score& score) {
   score.wait(0.45f).stand(0.7f).label("jump", start + 0.1f, landing + 0.8f, take_off + 0.3f);
 }
 
-void jump_down(Score& score, float drop) {
+Score& drop_off(Score& score, float drop) {
   // Long enough to leave the edge rising a little.
   const float flight = std::round((0.27f + 0.23f * drop) * kFrameRate) / kFrameRate, depth = 72 + 42 * drop;
   const float start = score.now(), crouch = start + 0.6f, take_off = start + 0.9f, landing = take_off + flight;
@@ -151,7 +151,9 @@ void jump_down(Score& score, float drop) {
   channels.shift_ahead.key(landing + 0.25f, -0.0018f * depth);
   channels.gaze_down.key(start + 0.35f, 28).key(landing - 0.1f, 24).key(landing + 0.2f, 14).key(landing + 0.6f, -2);
   key_jump_arms(score, crouch, take_off, landing, 56);
-  score.wait(0.5f).stand(0.7f).label("jump", start + 0.1f, landing + 0.9f, take_off + 0.1f);
+  return score.wait(0.4f).label("jump", start + 0.1f, score.now() + 0.07f, take_off + 0.1f);
 }
+
+void jump_down(Score& score, float drop) { drop_off(score, drop).prolong_label(0.43f).wait(0.1f).stand(0.7f); }
 
 }  // namespace gambol::detail

@@ -18,5 +18,7 @@ void step_up(Score& score);
 void jump_up(Score& score);
 /// From and to the neutral stance: off an edge just ahead of the toes.
 void jump_down(Score& score, float drop);
+/// The same, as far as the crouch that it lands in.
+Score& drop_off(Score& score, float drop);
 
 }  // namespace gambol::detail

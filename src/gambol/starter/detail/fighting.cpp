@@ -48,11 +48,16 @@ void kick(Score& score) {
 
 void strike(Score& score) {
   const float start = score.now();
+  // Steps key the whole body, which is posed afresh here.
+  const Channels before = score.channels.pin(start);
   score.wait(0.2f);
   const float planted = score.step(stepping_in(0.55f, 0.65f)).now(), raised = planted - 0.1f, hit = planted + 0.1667f;
   const float joined = score.step({.period = 1.0667f, .push = {.angle = 16, .knee = 22}, .swing = {.fold = 48}}).now();
-  Channels& channels = score.channels;
-  channels.pin(start).key_knees(start + 0.3f, 16, 16).key_knees(planted, 22, 20).key_knees(hit + 0.08f, 50, 24);
+  Channels& channels = score.channels = before;
+  // From a crouch, the legs straighten as the arm goes up.
+  const float risen = std::lerp(channels.sides[kLeft].knee.at(start), 16.0f, 0.65f);
+  channels.shift_ahead.key(start + 0.45f, 0);
+  channels.key_knees(start + 0.3f, risen, risen).key_knees(planted, 22, 20).key_knees(hit + 0.08f, 50, 24);
   channels.key_knees(hit + 0.4f, 42, 22).key_knees(joined, 14, 14);
   channels.sides[kRight].rock.key(planted - 0.15f, 0).key(hit, -26).key(hit + 0.5f, -26).key(joined - 0.1f, 0);
   channels.key_trunk(raised, {.recline = 3, .curl = -7, .bend = -7, .hip_turn = -16, .chest_turn = -42});

@@ -111,6 +111,7 @@ void add_climbing(Repertoire& all) {
 void add_fighting(Repertoire& all) {
   all.add_standing("kick", kick);
   all.add_standing("strike", strike);
+  all.add_standing("jump_down_strike", [](Score& score) { strike(drop_off(score, 1)); });
   all.add_standing("dodge", dodge);
   all.add("walk_dodge", kWalk, kRun, [](Score& score) { travel(duck_and_flee(score), {{3}, {3.3f}, {3.6f}}); });
   all.add_whole("fall", [](Score& score) {

@@ -178,6 +178,11 @@ Score& Score::label(std::string name, float from, float to, std::optional<float>
   return *this;
 }
 
+Score& Score::prolong_label(float seconds) {
+  labels_.back().to += std::round(seconds * kFrameRate) / kFrameRate;
+  return *this;
+}
+
 Score& Score::begin() {
   first_ = now_;
   labels_.clear();

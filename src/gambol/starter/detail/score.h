@@ -65,6 +65,7 @@ class Score {
   Score& key_arms(float time, float arm, float elbow, float spread);
   /// A label without a peak is lasting.
   Score& label(std::string name, float from, float to, std::optional<float> peak = {});
+  Score& prolong_label(float seconds);
   /// Starts the clip here. What came before goes unseen, with its labels.
   Score& begin();
   /// Ends the clip here. The last gait goes on unseen, because the body anticipates its next steps.
