@@ -73,7 +73,7 @@ def test_the_ambusher_jumps_down_and_misses_and_the_walker_flees(solved):
     path = solved("ambush")
     attacker, walker = Take(path, "attacker"), Take(path, "walker")
     feet = attacker.clearance()
-    assert np.abs(feet[: attacker.frame(2.5)] - 1.025).max() < 0.015
+    assert np.abs(feet[: attacker.frame(3.5)] - 1.025).max() < 0.015
     assert abs(feet[-1] - 0.025) < 0.015
     falling = (feet > 0.1) & (feet < 0.95)
     assert np.diff(attacker["Hips"][falling, 1], 2) * 30**2 == pytest.approx(-9.81, abs=2.5)
