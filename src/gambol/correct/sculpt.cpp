@@ -46,6 +46,9 @@ namespace {
 
 using Shape = std::vector<Vec3>;
 
+/// A share of what the set does to a frame that is only what it rounded off of its sculpts.
+constexpr float kNothingNew = 0.003f;
+
 float longest_gap(const Shape& a, const Shape& b) {
   float longest = 0;
   for (std::size_t vertex = 0; vertex < a.size(); ++vertex) longest = std::max(longest, (a[vertex] - b[vertex]).norm());
@@ -116,13 +119,17 @@ bool starts_from(const Shape& corrected, const Shape& posed, const Shape& sculpt
   const float change = longest_gap(corrected, posed), rounding = 4 * detail::rounding_of(posed);
   int moved = 0, as_corrected = 0, as_posed = 0;
   for (std::size_t vertex = 0; vertex < posed.size(); ++vertex) {
-    const float length = (corrected[vertex] - posed[vertex]).norm(), near = std::max(0.01f * length, rounding);
+    const float length = (corrected[vertex] - posed[vertex]).norm(), near = std::max(0.003f * length, rounding);
     if (length < std::max(0.05f * change, 4 * rounding)) continue;
     ++moved;
     as_corrected += (sculpt[vertex] - corrected[vertex]).norm() < near ? 1 : 0;
     as_posed += (sculpt[vertex] - posed[vertex]).norm() < near ? 1 : 0;
   }
-  return as_corrected > as_posed && as_corrected > moved / 10;
+  // A sculpt that the set all but foresaw is better kept whole than as a film on top, which its region could not tell
+  // from the poses below.
+  const float novelty = longest_gap(sculpt, corrected) / change;
+  const bool is_film = novelty > kNothingNew && novelty < 0.04f;
+  return as_corrected > as_posed && as_corrected > moved / 10 && !is_film;
 }
 
 void check_input(const CorrectionSet& set, std::span<const Vec3> posed, std::span<const Vec3> sculpt,
@@ -172,8 +179,7 @@ Correction make_correction(const CorrectionSet& set, Shape posed, Shape sculpt, 
       correction.made_on = ground.weights_on(posed);
     }
   }
-  // What the set rounded off of the sculpts below is nothing new.
-  Shape offsets = detail::sculpted_offsets(mesh, base, sculpt, 0.003f * longest_gap(base, correction.posed));
+  Shape offsets = detail::sculpted_offsets(mesh, base, sculpt, kNothingNew * longest_gap(base, correction.posed));
   const std::vector<int> region = mesh.points_of(options.region);
   for (const int point : mesh.points())
     if (options.only_region && detail::place_in(region, point) < 0) offsets[point].setZero();

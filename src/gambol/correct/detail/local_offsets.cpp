@@ -8,7 +8,7 @@ namespace {
 /// The smoothing distance, in radii of the sculpt.
 constexpr float kSmoothing = 1.5f;
 /// How far past the sculpt the surface is smoothed, in smoothing distances.
-constexpr float kMargin = 0.25f;
+constexpr float kMargin = 0.1f;
 constexpr float kTiny = 1e-30f;
 
 /// The spread of the points that carry most of the sculpt.
@@ -27,24 +27,31 @@ LocalOffsets::LocalOffsets(const WeldedMesh& mesh, std::span<const Vec3> rest, s
                            std::span<const int> moved, std::span<const Vec3> offsets)
     : distance_(kSmoothing * sculpt_radius(moved, offsets, rest)),
       domain_(mesh.around(moved, rest, kMargin * distance_, 2)),
-      smoother_(mesh, domain_, rest, distance_) {
+      smoother_(mesh, domain_, rest, distance_),
+      plain_(offsets.begin(), offsets.end()) {
   const std::span<const Vec4> smoothed = smoother_(reference);
   const auto slot_of = [&](int point) { return smoother_.slot_of(place_in(domain_, point)); };
   std::vector<int> ring;
-  points_.reserve(moved.size());
+  points_.resize((moved.size() + kLanes - 1) / kLanes);
   for (std::size_t place = 0; place < moved.size(); ++place) {
     ring.resize(mesh.neighbours(moved[place]).size());
     std::ranges::transform(mesh.neighbours(moved[place]), ring.begin(), slot_of);
-    Point point{slot_of(moved[place]), 0, 0, offsets[place].norm(), offsets[place]};
-    add_frames(ring, smoothed, point);
-    point.end = static_cast<int>(edges_.size());
-    points_.push_back(point);
+    const int lane = static_cast<int>(place % kLanes);
+    Points& points = points_[place / kLanes];
+    if (lane == 0) points.first = edges_.size();
+    points.count = std::max(points.count, ring.size());
+    edges_.resize(points.first + points.count);
+    ways_.resize(std::max(ways_.size(), ring.size()));
+    points.slots[lane] = slot_of(moved[place]);
+    points.length[lane] = offsets[place].norm();
+    add_frames(ring, smoothed, offsets[place], points, lane);
   }
   choose_anchors(mesh, rest, reference);
 }
 
-void LocalOffsets::add_frames(std::span<const int> ring, std::span<const Vec4> smoothed, Point& point) {
-  const auto way_to = [&](int slot) -> Vec3 { return (smoothed[slot] - smoothed[point.slot]).head<3>(); };
+void LocalOffsets::add_frames(std::span<const int> ring, std::span<const Vec4> smoothed, const Vec3& offset,
+                              Points& points, int lane) {
+  const auto way_to = [&](int slot) -> Vec3 { return (smoothed[slot] - smoothed[points.slots[lane]]).head<3>(); };
   float longest = kTiny;
   for (const int slot : ring) longest = std::max(longest, way_to(slot).norm());
   const auto per_length = [&](int slot) { return 1 / std::max(way_to(slot).norm(), 0.01f * longest); };
@@ -54,22 +61,23 @@ void LocalOffsets::add_frames(std::span<const int> ring, std::span<const Vec4> s
   const auto plane = widest_plane(scatter);
   if (!(plane.row(1).dot(scatter * plane.row(1).transpose()) > 0.01f)) return;
   const Vec3 normal = plane.row(0).cross(plane.row(1));
-  point.outwards = point.plain.dot(normal);
-  const std::size_t first = edges_.size();
-  float framed = 0;
-  for (const int slot : ring) {
-    const Vec3 way = way_to(slot) * per_length(slot), flat = way - way.dot(normal) * normal;
-    // An edge that is all but gone, or stands upright, has no steady direction.
-    const float trust = flat.norm() > 0.3f ? 1 : 0;
-    const Vec3 along = trust * flat.normalized();
-    edges_.push_back(
-        {slot, plane * way * per_length(slot), point.plain.dot(along), point.plain.dot(normal.cross(along))});
-    framed += trust;
-  }
-  if (framed == 0) return edges_.resize(first);
-  for (Edge& edge : std::span(edges_).subspan(first)) {
-    edge.along /= framed;
-    edge.sideways /= framed;
+  const auto laid_flat = [&](int slot) -> Vec3 { return normal.cross(way_to(slot) * per_length(slot)).cross(normal); };
+  // An edge that is all but gone, or stands upright, has no steady direction.
+  const auto is_steady = [&](int slot) { return laid_flat(slot).norm() > 0.3f; };
+  const auto steady = static_cast<float>(std::ranges::count_if(ring, is_steady));
+  if (steady == 0) return;
+  points.outwards[lane] = offset.dot(normal);
+  for (std::size_t index = 0; index < ring.size(); ++index) {
+    const int slot = ring[index];
+    Edges& edges = edges_[points.first + index];
+    const Vec2 shares = plane * (way_to(slot) * per_length(slot)) * per_length(slot);
+    edges.slots[lane] = slot;
+    edges.tangent[lane] = shares.x();
+    edges.cotangent[lane] = shares.y();
+    if (!is_steady(slot)) continue;
+    const Vec3 along = laid_flat(slot).normalized();
+    edges.along[lane] = offset.dot(along) / steady;
+    edges.sideways[lane] = offset.dot(normal.cross(along)) / steady;
   }
 }
 
@@ -103,38 +111,67 @@ Mat3 LocalOffsets::turn_to(std::span<const Vec3> shape) const {
   return best_rotation(covariance);
 }
 
+EIGEN_ALWAYS_INLINE LocalOffsets::Vectors LocalOffsets::Vectors::gather(const Vec4* points, const Slots& slots) {
+  Eigen::Matrix4f block;
+  block.col(0) = points[slots[0]];
+  block.col(1) = points[slots[1]];
+  block.col(2) = points[slots[2]];
+  block.col(3) = points[slots[3]];
+  block.transposeInPlace();
+  return {block.col(0), block.col(1), block.col(2)};
+}
+
+EIGEN_ALWAYS_INLINE LocalOffsets::Vectors LocalOffsets::Vectors::cross(const Vectors& other) const {
+  return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
+}
+
+EIGEN_ALWAYS_INLINE LocalOffsets::Lanes LocalOffsets::Vectors::squared_length() const { return x * x + y * y + z * z; }
+
+EIGEN_ALWAYS_INLINE void LocalOffsets::Vectors::add(const Lanes& factor, const Vectors& other) {
+  x += factor * other.x;
+  y += factor * other.y;
+  z += factor * other.z;
+}
+
 void LocalOffsets::carry_to(std::span<const Vec3> shape, float weight, std::span<Vec3> offsets) {
   const Vec4* const smoothed = smoother_(shape).data();
+  const auto per_root = [](const Lanes& squares) -> Lanes { return (squares + kTiny).rsqrt(); };
+  Vectors* const ways = ways_.data();
   std::optional<Mat3> turn;
-  const Edge* first = edges_.data();
-  for (std::size_t place = 0; place < points_.size(); ++place) {
-    const Point& point = points_[place];
-    const std::span ring(std::exchange(first, edges_.data() + point.end), edges_.data() + point.end);
-    const Vec4 centre = smoothed[point.slot];
-    Vec4 tangent = Vec4::Zero(), cotangent = Vec4::Zero();
-    for (const Edge& edge : ring) {
-      const Vec4 way = smoothed[edge.slot] - centre;
-      tangent += edge.in_plane.x() * way;
-      cotangent += edge.in_plane.y() * way;
+  std::size_t place = 0;
+  for (const Points& points : points_) {
+    const auto ring = std::span(edges_).subspan(points.first, points.count);
+    const Vectors centre = Vectors::gather(smoothed, points.slots);
+    Vectors tangent, cotangent, normal, along, mean;
+    for (std::size_t index = 0; index < ring.size(); ++index) {
+      const Vectors end = Vectors::gather(smoothed, ring[index].slots);
+      const Vectors way{end.x - centre.x, end.y - centre.y, end.z - centre.z};
+      tangent.add(ring[index].tangent, way);
+      cotangent.add(ring[index].cotangent, way);
+      ways[index] = way;
     }
-    Vec4 normal = tangent.cross3(cotangent);
-    const float area = normal.squaredNorm();
-    if (!(area > 1e-12f)) {
-      if (!turn) turn = turn_to(shape);
-      offsets[place] = weight * (*turn * point.plain);
-      continue;
-    }
-    normal *= 1 / std::sqrt(area);
-    Vec4 along = Vec4::Zero(), sideways = Vec4::Zero();
-    for (const Edge& edge : ring) {
+    const Vectors upright = tangent.cross(cotangent);
+    const Lanes area = upright.squared_length();
+    normal.add(per_root(area), upright);
+    for (std::size_t index = 0; index < ring.size(); ++index) {
       // The edge, laid into the tangent plane and turned a quarter round the normal.
-      const Vec4 across = normal.cross3(Vec4(smoothed[edge.slot] - centre));
-      const float per_length = 1 / std::sqrt(across.squaredNorm() + kTiny);
-      along += edge.along * per_length * across;
-      sideways += edge.sideways * per_length * across;
+      const Vectors across = normal.cross(ways[index]);
+      const Lanes per_length = per_root(across.squared_length());
+      along.add(ring[index].along * per_length, across);
+      mean.add(ring[index].sideways * per_length, across);
     }
-    const Vec4 mean = along.cross3(normal) + sideways + point.outwards * normal;
-    offsets[place] = (mean * (weight * point.length / std::sqrt(mean.squaredNorm() + kTiny))).head<3>();
+    mean.add(Lanes::Ones(), along.cross(normal));
+    mean.add(points.outwards, normal);
+    Vectors result;
+    result.add(weight * points.length * per_root(mean.squared_length()), mean);
+    for (int lane = 0; lane < kLanes && place < offsets.size(); ++lane, ++place) {
+      if (area[lane] > 1e-12f) {
+        offsets[place] = {result.x[lane], result.y[lane], result.z[lane]};
+        continue;
+      }
+      if (!turn) turn = turn_to(shape);
+      offsets[place] = weight * (*turn * plain_[place]);
+    }
   }
 }
 

@@ -14,7 +14,7 @@ constexpr float kNearLook = 0.08f;
 /// A reference whose weight is met this well without it is left out of the fit.
 constexpr float kMetAnyway = 0.001f;
 /// A weight this small, at a pose whose sculpt left the place alone, is not missed.
-constexpr float kFaintWeight = 0.15f;
+constexpr float kFaintWeight = 0.1f;
 
 /// Calls `visit` with the places of each point that two rising lists share.
 void for_each_shared(const std::vector<int>& a, const std::vector<int>& b, const auto& visit) {

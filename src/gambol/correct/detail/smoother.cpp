@@ -11,12 +11,17 @@ namespace {
 /// The share of the unsmoothed shape that is kept, so that a thin limb does not shrink into rounding noise.
 constexpr float kKept = 0.002f;
 
-Vec4 widened(const Vec3& point) { return {point.x(), point.y(), point.z(), 0}; }
+const Eigen::Matrix<float, 4, 3> kAxes = Eigen::Matrix<float, 4, 3>::Identity();
+
+/// By arithmetic, since a load of four floats that were stored one by one stalls the processor.
+Vec4 widened(const Vec3& point) {
+  return kAxes.col(0) * point.x() + kAxes.col(1) * point.y() + kAxes.col(2) * point.z();
+}
 
 }  // namespace
 
 Smoother::Smoother(const WeldedMesh& mesh, std::span<const int> domain, std::span<const Vec3> rest, float distance)
-    : slots_(domain.size()), rows_(domain.size()), values_(domain.size()) {
+    : slots_(domain.size()), rows_(domain.size()), given_(domain.size()), values_(domain.size()) {
   const int size = static_cast<int>(domain.size());
   std::vector<float> lengths;
   for (const int point : domain)
@@ -75,16 +80,25 @@ std::span<const Vec4> Smoother::operator()(std::span<const Vec3> shape) {
   const int size = static_cast<int>(rows_.size());
   Vec4* const values = values_.data();
   const Entry* entry = entries_.data();
-  const auto given = [&](const Row& row) { return widened(shape[row.point] - shape[row.origin]); };
-  for (int slot = 0; slot < size; ++slot) values[slot] = rows_[slot].mass * given(rows_[slot]);
+  Vec4* const given = given_.data();
+  const Row* const rows = rows_.data();
+  const Entry* const entries = entry;
+  for (int slot = 0; slot < size; ++slot) {
+    given[slot] = widened(shape[rows[slot].point] - shape[rows[slot].origin]);
+    values[slot] = rows[slot].mass * given[slot];
+  }
   for (int slot = 0; slot < size; ++slot) {
     const Vec4 value = values[slot];
-    for (const Entry* const end = entries_.data() + rows_[slot].end; entry != end; ++entry)
-      values[entry->row] -= entry->value * value;
+    const Entry* const end = entries + rows[slot].end;
+    for (; end - entry >= 2; entry += 2) {
+      values[entry[0].row] -= entry[0].value * value;
+      values[entry[1].row] -= entry[1].value * value;
+    }
+    for (; entry != end; ++entry) values[entry->row] -= entry->value * value;
   }
   for (int slot = size - 1; slot >= 0; --slot) {
-    const Entry* const first = entries_.data() + (slot > 0 ? rows_[slot - 1].end : 0);
-    Vec4 even = values[slot] * rows_[slot].per_pivot, odd = Vec4::Zero();  // Two sums, so that neither waits.
+    const Entry* const first = entries + (slot > 0 ? rows[slot - 1].end : 0);
+    Vec4 even = values[slot] * rows[slot].per_pivot, odd = Vec4::Zero();  // Two sums, so that neither waits.
     for (; entry - first >= 2; entry -= 2) {
       even -= entry[-1].value * values[entry[-1].row];
       odd -= entry[-2].value * values[entry[-2].row];
@@ -95,7 +109,7 @@ std::span<const Vec4> Smoother::operator()(std::span<const Vec3> shape) {
     }
     values[slot] = even + odd;
   }
-  for (int slot = 0; slot < size; ++slot) values[slot] += kKept * given(rows_[slot]);
+  for (int slot = 0; slot < size; ++slot) values[slot] += kKept * given[slot];
   return values_;
 }
 

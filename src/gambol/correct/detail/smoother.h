@@ -35,6 +35,7 @@ class Smoother {
   std::vector<int> slots_;
   std::vector<Row> rows_;
   std::vector<Entry> entries_;  ///< The strict lower triangle of the factor, by column.
+  std::vector<Vec4> given_;
   std::vector<Vec4> values_;
 };
 

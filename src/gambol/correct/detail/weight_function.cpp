@@ -14,7 +14,7 @@ constexpr float kOpposite = 0.2f;
 /// How far a weight may go below 0 or above 1.
 constexpr float kOvershoot = 0.3f;
 /// A look is between references if it is nearer to a line between two than this share of its distance from rest.
-constexpr float kBetween = 0.45f;
+constexpr float kBetween = 0.55f;
 /// So that rounding never moves the rest shape.
 constexpr float kDeadZone = 5e-4f;
 
