@@ -219,4 +219,7 @@ def test_the_example_runs(gambol, root, tmp_path):
         entry["name"] for entry in gambol.json("correct", "list", tmp_path / "mannequin.corrections")["corrections"]
     ]
     assert names == ["left-knee", "right-knee"] and (tmp_path / "heat.png").exists()
+    inputs = tmp_path / "mannequin.corrections", tmp_path / "mannequin.glb", "--clip", "jog"
+    left, right = gambol.json("correct", "apply", *inputs, "-o", tmp_path / "jog.pc2")["weights"].values()
+    assert_near(np.sort(left[:22]), np.sort(right[:22]), 0.06)  # One stride, in which both legs do the same.
     assert Opened(tmp_path / "corrected.glb").root["meshes"][0]["primitives"][0]["targets"]

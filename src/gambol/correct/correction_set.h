@@ -38,7 +38,8 @@ struct Correction {
   /// For a sculpt made on a corrected frame: the weights, by patch, of the corrections that were acting there.
   /// Its offsets are then only what it adds to them.
   std::map<std::string, std::vector<float>> made_on;
-  bool muted = false;  ///< As if it were not in the set.
+  bool mirrored = false;  ///< A mirror image, whose pose says nothing about the side that was sculpted.
+  bool muted = false;     ///< As if it were not in the set.
   float scale = 1;
   TimeSpan span;
 

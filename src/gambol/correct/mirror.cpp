@@ -133,6 +133,7 @@ std::vector<Contradiction> mirror_correction(CorrectionSet& set, const std::stri
   validate(set);
   const Correction& source = set.named(name);
   Correction image{.name = options.name.empty() ? mirrored_correction_name(name) : options.name,
+                   .mirrored = !source.mirrored,
                    .muted = source.muted,
                    .scale = source.scale,
                    .span = source.span};

@@ -76,8 +76,9 @@ Mesh read_rest(const JsonValue& entry) {
 }
 
 Correction read_correction(const JsonValue& entry) {
-  entry.allow_keys({"name", "muted", "scale", "from", "to", "fade", "made_on", "posed", "patches"});
+  entry.allow_keys({"name", "muted", "scale", "from", "to", "fade", "mirrored", "made_on", "posed", "patches"});
   Correction correction{.name = entry["name"].text(), .posed = read_points(entry["posed"])};
+  if (const auto mirrored = entry.find("mirrored")) correction.mirrored = mirrored->boolean();
   if (const auto muted = entry.find("muted")) correction.muted = muted->boolean();
   if (const auto scale = entry.find("scale")) correction.scale = read_float(*scale);
   if (const auto from = entry.find("from")) correction.span.from = from->number();
@@ -107,6 +108,7 @@ std::string correction_text(const Correction& correction) {
   if (std::isfinite(from)) settings += fmt::format(R"(, "from": {})", from);
   if (std::isfinite(to)) settings += fmt::format(R"(, "to": {})", to);
   if (fade > 0) settings += fmt::format(R"(, "fade": {})", fade);
+  if (correction.mirrored) settings += R"(, "mirrored": true)";
   std::string made_on, patches;
   for (const auto& [name, weights] : correction.made_on) {
     std::string list;

@@ -93,7 +93,11 @@ class Fitter {
     // this patch's own references, as the other knee may in a walk, the fix returns.
     std::erase_if(bystanders, [&](int other) {
       const Look& look = looks_[index][other];
-      return std::abs(driver.function(look)) > kFaintWeight && driver.function.is_between_references(look);
+      const float weight = std::abs(driver.function(look));
+      // Mirroring must not change how the sculpted side behaves, and the two sides must behave alike.
+      if (set_.corrections[other].mirrored != set_.corrections[driver.correction].mirrored)
+        return weight > kFaintWeight / 5;
+      return weight > kFaintWeight && driver.function.is_between_references(look);
     });
     for (const int other : bystanders) kept.emplace_back(other, 0.0f);
     for (bool changed = true; changed;) {
