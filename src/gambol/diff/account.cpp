@@ -21,7 +21,7 @@ struct Edit {
   std::string joint;
   std::string text;
   float weight = 0;
-  std::string lasting;  ///< The joint and what it does, with no times, if it does so throughout its clip.
+  std::string lasting;  ///< For an edit of a whole clip: its words with no times, then a line with its amount.
 };
 
 float rough_metres(Channel channel, float amount) {
@@ -158,7 +158,7 @@ class Writer {
     if (largest.channel == Channel::Weights) edit.text = fmt::format("morph {} {}", largest.target, edit.text);
     edit.text += parent_words(largest.joint);
     if (largest.span.from <= clip.alignment.from && largest.span.to >= clip.alignment.to)
-      edit.lasting = edit.joint + " " + edit.text;
+      edit.lasting = fmt::format("{} {}\n{:.3g}", edit.joint, edit.text, largest.span.max);
     edit.text += when_words(clip, changes);
     if (largest.delay) edit.text += ", because it is " + shift_words(*largest.delay);
     if (!largest.effect) return edit;
@@ -196,7 +196,7 @@ class Writer {
       const std::vector<std::string>& names = clips[edit.lasting];
       if (names.size() < kSeveralClips || options_.everything) continue;
       told_.insert(edit.lasting);
-      edit.text = edit.lasting.substr(edit.joint.size() + 1) + " throughout";
+      edit.text = edit.lasting.substr(0, edit.lasting.rfind('\n')).substr(edit.joint.size() + 1) + " throughout";
       by_title[names.size() == all_.clips.size() ? "every clip" : listed(names, 99)].push_back(edit);
     }
     for (const auto& [title, edits] : by_title) write_edits(title, edits);
@@ -204,6 +204,7 @@ class Writer {
 
   void write_changes(const ClipComparison& clip) {
     std::vector<Edit> edits = edits_of(clip);
+    const bool only_rest = edits.empty();
     std::erase_if(edits, [&](const Edit& edit) { return told_.contains(edit.lasting); });
     std::set<int> following;
     for (const Change& change : clip.changes)
@@ -214,7 +215,7 @@ class Writer {
                               worst.text));
     }
     write_edits(clip.name, edits);
-    if (!following.empty() && (edits.empty() || options_.everything))
+    if (!following.empty() && (only_rest || options_.everything))
       line(fmt::format("{}: {} the new rest pose", clip.name,
                        count_words(following.size(), "joint keeps", "joints keep")),
            kDim);

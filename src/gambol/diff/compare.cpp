@@ -146,9 +146,41 @@ void note_conventions(const Sides& sides, Comparison& result) {
                                : fmt::format("lengths are written {:.5g} times as large", early.unit / unit));
   if ((early.up != late.up) == correction.rotation.vec().isZero(0))
     result.notes.push_back(
-        early.up == late.up ? "the up axis is another"
+        early.up == late.up ? "Y and Z have changed places as the up axis, and keys are compared after turning"
                             : fmt::format("the up axis is {} (was {}), and offsets and keys are compared after turning",
                                           up_axis_name(late.up), up_axis_name(early.up)));
+}
+
+/// The joints of a BVH whose position channels leave next to nothing of their bones, if that is most of them.
+std::vector<int> collapsed_bones(const Character& character) {
+  std::vector<int> keyed;
+  std::size_t collapsed = 0;
+  if (bvh_of(character) == nullptr || character.clips.empty()) return keyed;
+  for (int joint = 0; joint < character.skeleton.size(); ++joint) {
+    const Curve<Vec3>& curve = character.clips[0].tracks[joint].translation;
+    if (character.skeleton.parent(joint) < 0 || curve.empty()) continue;
+    keyed.push_back(joint);
+    collapsed += curve.values()[0].norm() < 0.05f * character.skeleton[joint].rest.translation.norm() ? 1 : 0;
+  }
+  return collapsed > 1 && 2 * collapsed > keyed.size() ? keyed : std::vector<int>();
+}
+
+/// MakeHuman's position channels add to OFFSET. Where only one revision is written so, that is one difference,
+/// and not a move of every joint.
+std::optional<Finding> restore_bones(std::array<Character, 2>& sides) {
+  const std::array collapsed = {collapsed_bones(sides[0]), collapsed_bones(sides[1])};
+  if (collapsed[0].empty() == collapsed[1].empty() || sides[0].clips.empty() || sides[1].clips.empty())
+    return std::nullopt;
+  const std::size_t side = collapsed[0].empty() ? 1 : 0;
+  for (const int joint : collapsed[side]) {
+    Curve<Vec3>& curve = sides[side].clips[0].tracks[joint].translation;
+    std::vector<Vec3> keys(curve.values().begin(), curve.values().end());
+    for (Vec3& key : keys) key += sides[side].skeleton[joint].rest.translation;
+    curve = {curve.times(), std::move(keys)};
+  }
+  return Finding{Subject::Skeleton, fmt::format("{} joints {} position channels that add to their offsets, as "
+                                                "MakeHuman's do; most programs show those bones shrunk to nothing",
+                                                collapsed[side].size(), side == 1 ? "now have" : "no longer have")};
 }
 
 Comparison compare_named(const Character& before, const Character& after, const CompareOptions& options,
@@ -201,7 +233,10 @@ Comparison compare_files(const std::filesystem::path& before, const std::filesys
     attach_labels(files[side], sides[side].clips);
     named_after_file[side] = !sides[side].clips.empty() && sides[side].clips[0].name == files[side].stem().string();
   });
-  return compare_named(sides[0], sides[1], options, named_after_file[0] && named_after_file[1], monitor);
+  const std::optional<Finding> restored = restore_bones(sides);
+  Comparison result = compare_named(sides[0], sides[1], options, named_after_file[0] && named_after_file[1], monitor);
+  if (restored) result.findings.push_back(*restored);
+  return result;
 }
 
 }  // namespace gambol

@@ -37,6 +37,9 @@ struct Alignment {
   /// The later curve may have been sampled again along `map`, at frames this long: detail that fell between its
   /// frames is then no difference. With 0, everything counts.
   double resampled_frame = 0;
+  /// Whoever sampled it again interpolated in another way, so between two earlier frames it may stray by up to a
+  /// quarter of the way from one to the other.
+  bool other_interpolation = false;
 };
 
 /// Where two curves of float, Vec3, Quat or Weights differ by more than `tolerance`, in the units of

@@ -93,14 +93,18 @@ class JointMatcher {
   [[nodiscard]] bool same_offset(int early, int late) const {
     return (before_.offset(early) - after_.offset(late)).norm() <= tolerances_.metres();
   }
+  /// Whether two joints turn as far at each moment, about whatever axes, and do turn.
+  [[nodiscard]] bool same_angles(int early, int late) const {
+    const auto angle = [](const Quat& turn) { return degrees_between(Quat::Identity(), turn); };
+    const auto same = [&](const Quat& a, const Quat& b) {
+      return std::abs(angle(a) - angle(b)) <= tolerances_.degrees;
+    };
+    return std::ranges::equal(before_.turns[early], after_.turns[late], same) &&
+           std::ranges::any_of(after_.turns[late], [&](const Quat& turn) { return angle(turn) > tolerances_.degrees; });
+  }
   [[nodiscard]] bool same_motion(int early, int late) const {
-    bool moves = false;
-    for (int probe = 0; probe < kProbes; ++probe) {
-      const Quat& turn = after_.turns[late][probe];
-      if (degrees_between(before_.turns[early][probe], turn) > tolerances_.degrees) return false;
-      moves = moves || degrees_between(turn, Quat::Identity()) > tolerances_.degrees;
-    }
-    return moves;
+    const auto same = [&](const Quat& a, const Quat& b) { return degrees_between(a, b) <= tolerances_.degrees; };
+    return std::ranges::equal(before_.turns[early], after_.turns[late], same) && same_angles(early, late);
   }
   /// The joints that hung where `late` now does.
   [[nodiscard]] std::span<const int> former_siblings(int late) const {
@@ -128,9 +132,12 @@ class JointMatcher {
   [[nodiscard]] int evidence(int early, int late) const {
     int points = before_.bare_names[early] == after_.bare_names[late] ? kEnoughEvidence : 0;
     if (same_parent(early, late)) points += 2;
-    if (same_offset(early, late)) points += 2;
+    if (same_offset(early, late))
+      points += 2;
+    else if (std::abs(before_.offset(early).norm() - after_.offset(late).norm()) <= tolerances_.metres())
+      ++points;
     if (before_.descendants[early] == after_.descendants[late]) points += after_.descendants[late] > 1 ? 2 : 1;
-    if (same_motion(early, late)) points += 3;
+    if (same_angles(early, late)) points += same_motion(early, late) ? 3 : 2;
     const auto kept = [&](int child) {
       return pairing_.to_before[child] >= 0 && before_.skeleton.parent(pairing_.to_before[child]) == early;
     };

@@ -12,6 +12,7 @@ using Knot = TimeMap::Knot;
 
 constexpr std::size_t kWitnessesOfAWarp = 3;  ///< With fewer, nearly any edit could pass for a change of timing.
 constexpr double kExact = 4e-6;               ///< Seconds: what moves the fastest joint by a tenth of a tolerance.
+constexpr float kRounding = 0.15f;            ///< Tolerances: as much as rounding explains.
 constexpr float kNear = 0.02f;                ///< Of a channel's activity: a pose that is recognisably the same.
 
 /// Frames for a clip: at its own rate, but never many more than it has keys.
@@ -31,6 +32,7 @@ struct Misfit {
   double differing = 0;            ///< The share of values that are over the tolerance.
   double distance = 0;             ///< Their mean difference, as a share of each channel's activity.
   double overlap = 0;              ///< The share of the later clip that was judged.
+  float usual_worst = 0;           ///< The median over the channels of each one's largest difference, in tolerances.
   std::size_t strange_frames = 0;  ///< In which at least half of the moving channels differ.
 };
 
@@ -65,7 +67,9 @@ class Search {
     for (const TimeMap& map : simple_maps()) consider(map);
     if (least.strange_frames > 0 && witnesses_.size() >= kWitnessesOfAWarp) consider(warped(monitor));
     if (!best) return std::nullopt;
-    return align(*best);
+    Alignment alignment = align(*best);
+    alignment.other_interpolation = least.usual_worst > kRounding;
+    return alignment;
   }
 
  private:
@@ -92,12 +96,17 @@ class Search {
   [[nodiscard]] Misfit misfit(const TimeMap& map) const {
     Misfit fit;
     double frames = 0;
+    std::vector<float> worst(witnesses_.size());
     for (std::size_t frame = 0; frame < late_.size(); ++frame) {
-      const double time = late_[frame], shown = snapped(map.to_before(time), detail::time_slack(time, same_time_));
-      if (shown < early_.start() || shown > early_.end()) continue;
+      const double time = late_[frame],
+                   shown = snapped(map.to_before(time),
+                                   detail::time_slack(time, map.empty() ? same_time_ : detail::kSameResampledTime));
+      if (shown < early_.start() - same_time_ || shown > early_.end() + same_time_) continue;
       std::size_t differing = 0;
-      for (const Witness& witness : witnesses_) {
+      for (std::size_t index = 0; index < witnesses_.size(); ++index) {
+        const Witness& witness = witnesses_[index];
         const float gap = witness.gap(witness.at(*witness.before, shown), witness.at(*witness.after, time)).norm();
+        worst[index] = std::max(worst[index], gap);
         if (gap <= 1) continue;
         ++differing;
         fit.distance += std::min(gap / witness.activity, 0.25f);
@@ -108,6 +117,8 @@ class Search {
     }
     fit.overlap = frames / static_cast<double>(late_.size());
     if (fit.overlap < 0.2) return {.differing = 1, .distance = 1, .overlap = fit.overlap, .strange_frames = 1};
+    std::ranges::sort(worst);
+    fit.usual_worst = worst[(worst.size() - 1) / 2];
     fit.differing /= frames * static_cast<double>(witnesses_.size());
     fit.distance /= frames * static_cast<double>(witnesses_.size());
     return fit;
@@ -143,8 +154,9 @@ class Search {
 
   struct Match {
     double time = 0;
-    float gap = 0;       ///< Summed over the channels, as shares of their activity.
-    bool known = false;  ///< Most channels are near, so the later frame does show this moment.
+    float gap = 0;          ///< Summed over the channels, as shares of their activity.
+    std::size_t exact = 0;  ///< How many channels agree within the tolerance.
+    bool known = false;     ///< Most channels are near, so the later frame does show this moment.
   };
 
   [[nodiscard]] Match judge(std::span<const Vec4> pose, double time) const {
@@ -154,6 +166,7 @@ class Search {
       const Witness& witness = witnesses_[index];
       const float gap = witness.gap(witness.at(*witness.before, time), pose[index]).norm();
       if (gap > 0.2f) match.gap += gap / witness.activity;
+      match.exact += gap <= 1 ? 1 : 0;
       near += gap <= std::max(1.0f, kNear * witness.activity) ? 1 : 0;
     }
     match.known = 2 * near > pose.size();
@@ -188,7 +201,10 @@ class Search {
     for (const Witness& witness : witnesses_) pose.push_back(witness.at(*witness.after, late_[frame]));
     Match best = judge(pose, std::clamp(expected, early_.start(), early_.end()));
     const auto attempt = [&](double time) {
-      if (const Match match = judge(pose, time); match.gap < best.gap) best = match;
+      const Match match = judge(pose, time);
+      // Edited channels must not pull the match away from a moment at which the others agree.
+      const bool decided = match.exact != best.exact && 2 * std::max(match.exact, best.exact) > pose.size();
+      if (decided ? match.exact > best.exact : match.gap < best.gap) best = match;
     };
     if (best.gap > 0) attempt(early_[shown]);
     for (std::size_t key = shown - std::min<std::size_t>(shown, 2); key <= shown + 1 && key + 1 < early_.size(); ++key)

@@ -22,6 +22,21 @@ constexpr float kNoticeable = 0.5f;  // Degrees.
 
 float degrees_of_chord(float chord) { return degrees(2 * std::asin(std::min(1.0f, chord / 2))); }
 
+/// Where the motion begins: capture often has one frame of T-pose before it.
+double start_of(const Skeleton& skeleton, const Clip& clip) {
+  const double start = clip.start(), frame = 1 / clip.fps;
+  if (clip.duration() < 8 * frame) return start;
+  const auto step = [&](int index) {
+    const Pose from = sample_pose(skeleton, clip, start + index * frame),
+               to = sample_pose(skeleton, clip, start + (index + 1) * frame);
+    float sum = 0;
+    for (std::size_t joint = 0; joint < from.size(); ++joint)
+      sum += degrees_between(from[joint].rotation, to[joint].rotation);
+    return sum;
+  };
+  return step(0) > std::max(90.0f, 4 * step(1)) ? start + frame : start;
+}
+
 /// A motion with its place, heading and size set apart from its poses.
 struct Samples {
   const Skeleton& skeleton;
@@ -34,8 +49,8 @@ struct Samples {
   Samples(const Character& character, const Clip& motion, const SharedBones& shared, int side, int frames)
       : skeleton(character.skeleton),
         clip(motion),
-        start(clip.start()),
-        step(clip.duration() / (frames - 1)),
+        start(start_of(skeleton, clip)),
+        step((clip.end() - start) / (frames - 1)),
         signal(3 * std::ssize(shared.bones) + 1, frames) {
     const int hub = shared.hubs[side];
     Pose pose = skeleton.rest_pose(), world = to_world(skeleton, pose);

@@ -29,12 +29,11 @@ class Explainer {
   Explainer(const Sides& sides, const MotionPair& motions, const ClipComparison& clip)
       : sides_(sides), skeleton_(sides.before.skeleton), motions_(motions), clip_(clip) {
     for (const Body& body : find_bodies(skeleton_)) {
+      const int shoulder = body.arms[kLeft].upper, wrist = body.arms[kLeft].end;
+      if (shoulder >= 0 && wrist >= 0 && is_animals(skeleton_[shoulder].name + skeleton_[wrist].name)) continue;
       parts_[body.head] = "the head";
       for (const auto& [side, word] : {std::pair(kLeft, "left"), {kRight, "right"}}) {
-        if (const int end = body.arms[side].end; end >= 0)
-          parts_[end] = is_animals(skeleton_[end].name + skeleton_[body.arms[side].upper].name)
-                            ? skeleton_[end].name
-                            : fmt::format("the {} hand", word);
+        parts_[body.arms[side].end] = fmt::format("the {} hand", word);
         parts_[body.legs[side].end] = fmt::format("the {} foot", word);
       }
     }

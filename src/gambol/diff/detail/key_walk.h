@@ -23,6 +23,9 @@ struct LargestAxis {
   float operator()(const Vec3& a, const Vec3& b) const { return (b - a).cwiseAbs().maxCoeff(); }
 };
 
+/// A frame that was sampled a hair from a key shows that moment, and not the key.
+inline constexpr double kSameResampledTime = 1e-5;
+
 /// How near two times must be to be one, given that files store times as floats.
 inline double time_slack(double time, double same_time) { return same_time + 2.4e-7 * std::abs(time); }
 
@@ -38,7 +41,9 @@ class KeyWalk {
         rest_before_(rest_before),
         rest_after_(rest_after),
         alignment_(alignment),
-        same_time_(same_time),
+        same_time_(alignment.resampled_frame > 0 && !either(Interpolation::Step)
+                       ? std::min(same_time, kSameResampledTime)
+                       : same_time),
         visit_(std::move(visit)) {}
 
   void run() {
@@ -73,9 +78,8 @@ class KeyWalk {
     return before_.interpolation() == kind || after_.interpolation() == kind;
   }
 
-  /// Whoever sampled the earlier curve between two frames may have interpolated it in another way.
   [[nodiscard]] float allowance(double time_before) const {
-    if (alignment_.resampled_frame == 0 || before_.size() < 2) return 0;
+    if (!alignment_.other_interpolation || before_.size() < 2) return 0;
     const auto [key, fraction] = before_.times().locate(time_before);
     if (fraction == 0 || !is_frame(before_.times(), key + 1)) return 0;
     return 0.5f * std::min(fraction, 1 - fraction) * Measure{}(before_.values()[key], before_.values()[key + 1]);

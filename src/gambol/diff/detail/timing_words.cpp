@@ -28,14 +28,14 @@ std::string piece_words(const Knot& from, const Knot& to, double frame) {
 }
 
 /// `knots` has no holds at its ends.
-std::vector<std::string> map_words(std::span<const Knot> knots, double frame, double same_time) {
+std::vector<std::string> map_words(std::span<const Knot> knots, bool curved, double frame, double same_time) {
   const Knot &first = knots.front(), &last = knots.back();
   if (knots.size() <= 2 && std::abs(lag_of(last) - lag_of(first)) <= same_time) {
     if (std::abs(lag_of(first)) <= same_time) return {};
     return {shift_words(lag_of(first))};
   }
   if (knots.size() == 2) return {"retimed to " + speed_words(speed_between(first, last))};
-  if (knots.size() > kMostPieces + 1) {
+  if (curved) {
     const Knot& furthest =
         *std::ranges::max_element(knots, {}, [](const Knot& knot) { return std::abs(lag_of(knot)); });
     return {fmt::format("retimed along a curve, so that what was at {} s is at {} s", time_words(furthest.before),
@@ -43,7 +43,7 @@ std::vector<std::string> map_words(std::span<const Knot> knots, double frame, do
   }
   std::vector<std::string> words;
   for (std::size_t piece = 1; piece < knots.size(); ++piece)
-    if (std::abs(lag_of(knots[piece]) - lag_of(knots[piece - 1])) > 0.3 * frame)
+    if (std::abs(lag_of(knots[piece]) - lag_of(knots[piece - 1])) > 0.9 * frame)
       words.push_back("retimed: " + piece_words(knots[piece - 1], knots[piece], frame));
   return words;
 }
@@ -61,7 +61,10 @@ std::vector<std::string> retime_words(const ClipComparison& clip, double same_ti
     holds.push_back("the last pose is held for " + lapse_words(knots[last].after - knots[last - 1].after));
     knots = knots.first(last);
   }
-  std::vector<std::string> words = map_words(knots, frame, same_time);
+  // A corner that lies between two frames takes two knots.
+  const bool curved = knots.size() > kMostPieces + 1 ||
+                      clip.alignment.map.simplified(0.01 * frame).knots().size() > 2 * rough.knots().size();
+  std::vector<std::string> words = map_words(knots, curved, frame, same_time);
   const double moved = clip.start_after - clip.start_before;
   if (std::abs(moved) > same_time && !words.empty() && !words[0].starts_with("shifted"))
     words.push_back("its start is " + shift_words(moved));
@@ -78,7 +81,8 @@ std::vector<std::string> timing_words(const ClipComparison& clip, const ClipEnds
   if (!map.empty()) words = retime_words(clip, ends.same_time);
   if (clip.thinned) words.push_back(fmt::format("resampled at {:.4g} fps", clip.fps_after));
   const auto add_end = [&](double gained, std::string_view where) {
-    if (std::abs(gained) <= ends.same_time) return;
+    // Frames that were laid out anew seldom end just where the old ones did.
+    if (std::abs(gained) <= ends.same_time || (!map.empty() && std::abs(gained) < 0.9 / clip.fps_after)) return;
     words.push_back(fmt::format("{} {} the {}", lapse_words(gained), gained > 0 ? "added at" : "trimmed from", where));
   };
   if (ends.start_counts || !map.empty()) add_end(clip.start_before - map.to_before(clip.start_after), "start");
@@ -88,9 +92,9 @@ std::vector<std::string> timing_words(const ClipComparison& clip, const ClipEnds
         fmt::format("retimed to reach its last pose {} {}", lapse_words(gained), gained > 0 ? "later" : "sooner"));
   else
     add_end(gained, "end");
-  const std::string was = time_words(clip.end_before - clip.start_before),
-                    is = time_words(clip.end_after - clip.start_after);
-  if (!words.empty() && was != is) words.back() += fmt::format("; {} s becomes {} s", was, is);
+  const double was = clip.end_before - clip.start_before, is = clip.end_after - clip.start_after;
+  if (!words.empty() && std::abs(is - was) > ends.same_time && time_words(was) != time_words(is))
+    words.back() += fmt::format("; {} s becomes {} s", time_words(was), time_words(is));
   return words;
 }
 
