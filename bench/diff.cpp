@@ -32,20 +32,18 @@ Character long_take(int count) {
     for (int frame = 1; frame < clip.size() && frames.size() < count; ++frame) {
       frames.push_back(clip[frame]);
       for (Transform& joint : frames[frames.size() - 1])
-        joint.rotation *= rotation_about(Vec3::UnitX(), 0.004f * round);
+        joint.rotation *= rotation_about(Vec3::UnitX(), 0.004f * (round + 1));
     }
   }
   return {.skeleton = skeleton, .clips = {to_clip(skeleton, frames, "take")}};
 }
 
-/// One joint turned for half a second.
-Character edited(Character take) {
-  Curve<Quat>& curve = take.clips[0].tracks[take.skeleton.size() / 2].rotation;
+void turn_for_a_moment(Character& take, int joint) {
+  Curve<Quat>& curve = take.clips[0].tracks[joint].rotation;
   std::vector<Quat> keys(curve.values().begin(), curve.values().end());
   for (std::size_t key = keys.size() / 2; key < keys.size() / 2 + 60; ++key)
     keys[key] *= rotation_about(Vec3::UnitZ(), 0.4f);
   curve = {curve.times(), std::move(keys)};
-  return take;
 }
 
 /// Its middle fifth slowed to two thirds of the speed, and sampled again.
@@ -92,19 +90,24 @@ void loading(benchmark::State& state, const char* extension) {
   const fs::path folder = fs::temp_directory_path() / ("gambol-bench-" + std::to_string(std::random_device()()));
   const fs::path before = folder / (std::string("before") + extension),
                  after = folder / (std::string("after") + extension);
-  const Character take = long_take(static_cast<int>(state.range(0)));
+  Character take = long_take(static_cast<int>(state.range(0)));
   save(take, before);
-  save(edited(take), after);
+  turn_for_a_moment(take, 0);
+save(take, after);
   measure(state, [&] { benchmark::DoNotOptimize(std::array{load(before), load(after)}); });
   fs::remove_all(folder);
 }
 
-void comparing(benchmark::State& state, bool retime) {
-  const Character before = long_take(static_cast<int>(state.range(0))),
-                  after = edited(retime ? retimed(before) : before);
+enum class Edit { OneJoint, EveryJoint, Retime };
+
+void comparing(benchmark::State& state, Edit edit) {
+  const Character before = long_take(static_cast<int>(state.range(0)));
+  Character after = edit == Edit::Retime ? retimed(before) : before;
+  const int joints = edit == Edit::EveryJoint ? after.skeleton.size() : 1;
+  for (int joint = 0; joint < joints; ++joint) turn_for_a_moment(after, after.skeleton.size() - 1 - joint);
   measure(state, [&] {
     const ClipComparison clip = compare(before, after).clips[0];
-    if (clip.changes.size() != 1 || clip.alignment.map.empty() == retime) state.SkipWithError("the account is wrong");
+    if (std::ssize(clip.changes) != joints || clip.alignment.map.empty() == (edit == Edit::Retime)) state.SkipWithError("the account is wrong");
   });
 }
 
@@ -114,8 +117,9 @@ void at_two_lengths(benchmark::internal::Benchmark* job) {
 
 BENCHMARK_CAPTURE(loading, bvh, ".bvh")->Name("diff/load_bvh")->Apply(at_two_lengths);
 BENCHMARK_CAPTURE(loading, glb, ".glb")->Name("diff/load_glb")->Apply(at_two_lengths);
-BENCHMARK_CAPTURE(comparing, plain, false)->Name("diff/plain")->Apply(at_two_lengths);
-BENCHMARK_CAPTURE(comparing, retimed, true)->Name("diff/retimed")->Apply(at_two_lengths);
+BENCHMARK_CAPTURE(comparing, plain, Edit::OneJoint)->Name("diff/plain")->Apply(at_two_lengths);
+BENCHMARK_CAPTURE(comparing, every, Edit::EveryJoint)->Name("diff/every_joint")->Apply(at_two_lengths);
+BENCHMARK_CAPTURE(comparing, retimed, Edit::Retime)->Name("diff/retimed")->Apply(at_two_lengths);
 
 }  // namespace
 }  // namespace gambol::bench

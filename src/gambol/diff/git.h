@@ -3,7 +3,7 @@
 // Animation in a git repository. These run the git program, and git-lfs for files that it keeps.
 
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -38,6 +38,18 @@ std::vector<std::filesystem::path> set_up_git(const GitSetup& setup);
 
 /// A file as lines for `git log -p` and `git show` to compare: a line that differs names its clip, joint and time.
 [[nodiscard]] std::string git_text(const std::filesystem::path& file);
+
+/// The three revisions of a file that git has left in conflict, as files that last as long as this does.
+class GitConflict {
+ public:
+  explicit GitConflict(const std::filesystem::path& file);
+
+  std::filesystem::path base, ours, theirs;
+  std::filesystem::path output;  ///< The file itself, or for a data file the .gltf that names it.
+
+ private:
+  std::shared_ptr<void> folders_;
+};
 
 struct GitMerge {
   bool clean = false;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "gambol/core/files.h"
-#include "gambol/core/text.h"
+
 #include "gambol/diff/detail/listing.h"
 #include "gambol/diff/detail/repository.h"
 #include "gambol/diff/detail/words.h"
@@ -13,6 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::Checkout;
+using detail::is_model;
 using detail::Repository;
 
 std::optional<std::string> commit_named(const Repository& repository, const std::string& name) {
@@ -25,10 +26,6 @@ std::string in_users_words(std::string message, const Checkout* checkout, const 
   const std::string folder = checkout->place_of("").string() + "/";
   if (const std::size_t at = message.find(folder); at != std::string::npos) message.replace(at, folder.size(), prefix);
   return message;
-}
-
-bool is_model(const std::string& path) {
-  return std::ranges::count(readable_extensions(), lower_case(fs::path(path).extension().string())) > 0;
 }
 
 /// One side of a diff, as git hands it to a driver.

@@ -12,6 +12,8 @@ using Knot = TimeMap::Knot;
 
 constexpr std::size_t kWitnessesOfAWarp = 3;  ///< With fewer, nearly any edit could pass for a change of timing.
 constexpr double kExact = 4e-6;               ///< Seconds: what moves the fastest joint by a tenth of a tolerance.
+constexpr std::size_t kLongTake = 10000; ///< Frames, past which a search must first show that it is worth its cost.
+constexpr std::size_t kStrideInALongTake = 7;
 constexpr float kRounding = 0.15f;            ///< Tolerances: as much as rounding explains.
 constexpr float kNear = 0.02f;                ///< Of a channel's activity: a pose that is recognisably the same.
 
@@ -33,7 +35,7 @@ struct Misfit {
   double distance = 0;             ///< Their mean difference, as a share of each channel's activity.
   double overlap = 0;              ///< The share of the later clip that was judged.
   float usual_worst = 0;           ///< The median over the channels of each one's largest difference, in tolerances.
-  std::size_t strange_frames = 0;  ///< In which at least half of the moving channels differ.
+  std::vector<std::size_t> strange_frames;  ///< In which at least half of the moving channels differ.
 };
 
 class Search {
@@ -47,7 +49,7 @@ class Search {
 
   std::optional<Alignment> run(const Monitor& monitor) {
     const Misfit plain = misfit({});
-    if (plain.strange_frames == 0 && plain.overlap > 0.999) return std::nullopt;
+    if (plain.strange_frames.empty() && plain.overlap > 0.999) return std::nullopt;
     std::optional<TimeMap> best;
     Misfit least = plain;
     // Simpler maps come first, and give way only to one that is much better.
@@ -55,7 +57,7 @@ class Search {
       if (map.empty() || is_identity(map)) return;
       const Misfit fit = misfit(map);
       const bool clearer = fit.differing < std::max(0.5 * least.differing, least.differing - 0.2) ||
-                           (2 * fit.strange_frames < least.strange_frames && fit.differing < least.differing);
+                           (2 * fit.strange_frames.size() < least.strange_frames.size() && fit.differing < least.differing);
       const bool exact = clearer && (fit.distance < least.distance || fit.differing < least.differing - 0.2);
       const bool close =
           fit.distance < 0.2 * least.distance && fit.distance < kNear && fit.differing <= least.differing;
@@ -65,7 +67,7 @@ class Search {
       least = fit;
     };
     for (const TimeMap& map : simple_maps()) consider(map);
-    if (least.strange_frames > 0 && witnesses_.size() >= kWitnessesOfAWarp) consider(warped(monitor));
+    if (!least.strange_frames.empty() && witnesses_.size() >= kWitnessesOfAWarp && (late_.size() <= kLongTake || plain.overlap < 0.2 || occur_elsewhere(plain.strange_frames))) consider(warped(monitor));
     if (!best) return std::nullopt;
     Alignment alignment = align(*best);
     alignment.other_interpolation = least.usual_worst > kRounding;
@@ -96,10 +98,9 @@ class Search {
   [[nodiscard]] Misfit misfit(const TimeMap& map) const {
     Misfit fit;
     double frames = 0;
+const std::size_t stride = late_.size() > kLongTake ? kStrideInALongTake : 1;
     std::vector<float> worst(witnesses_.size());
-    for (std::size_t frame = 0; frame < late_.size(); ++frame) {
-      const double time = late_[frame],
-                   shown = snapped(map.to_before(time),
+    for (std::size_t frame = 0; frame < late_.size(); frame += stride) { const double time = late_[frame], shown = snapped(map.to_before(time),
                                    detail::time_slack(time, map.empty() ? same_time_ : detail::kSameResampledTime));
       if (shown < early_.start() - same_time_ || shown > early_.end() + same_time_) continue;
       std::size_t differing = 0;
@@ -112,16 +113,31 @@ class Search {
         fit.distance += std::min(gap / witness.activity, 0.25f);
       }
       fit.differing += static_cast<double>(differing);
-      if (2 * differing >= witnesses_.size()) ++fit.strange_frames;
+      if (2 * differing >= witnesses_.size()) fit.strange_frames.push_back(frame);
       ++frames;
     }
-    fit.overlap = frames / static_cast<double>(late_.size());
-    if (fit.overlap < 0.2) return {.differing = 1, .distance = 1, .overlap = fit.overlap, .strange_frames = 1};
+    fit.overlap = frames / std::ceil(static_cast<double>(late_.size()) / static_cast<double>(stride));
+    if (fit.overlap < 0.2) return {.differing = 1, .distance = 1, .overlap = fit.overlap, .strange_frames = {0}};
     std::ranges::sort(worst);
     fit.usual_worst = worst[(worst.size() - 1) / 2];
     fit.differing /= frames * static_cast<double>(witnesses_.size());
     fit.distance /= frames * static_cast<double>(witnesses_.size());
     return fit;
+  }
+
+  /// Whether any of a few of these later frames is far more like another earlier frame than like its own.
+  [[nodiscard]] bool occur_elsewhere(std::span<const std::size_t> frames) const {
+    constexpr std::size_t kTried = 12, kHeard = 6;
+    const auto few = std::span(witnesses_).first(std::min(kHeard, witnesses_.size()));
+    const detail::Signal early = detail::signal_of(few, &Witness::before, early_);
+    for (std::size_t attempt = 0; attempt < std::min(kTried, frames.size()); ++attempt) {
+      const std::size_t frame = frames[(2 * attempt + 1) * frames.size() / (2 * std::min(kTried, frames.size()))];
+const KeyTimes moment = KeyTimes::even(late_[frame], 1, 1);
+      const Eigen::VectorXf pose = detail::signal_of(few, &Witness::after, moment);
+      const float own = (detail::signal_of(few, &Witness::before, moment) - pose).lpNorm<1>();
+      if ((early.colwise() - pose).cwiseAbs().colwise().sum().minCoeff() < 0.4f * own) return true;
+    }
+    return false;
   }
 
   /// Each key to the key of the same number, where curves have as many as before and they agree on the order.

@@ -9,6 +9,7 @@
 #include "gambol/core/process.h"
 #include "gambol/core/text.h"
 #include "gambol/io/formats/gltf/uri.h"
+#include "gambol/io/io.h"
 
 namespace gambol::detail {
 namespace {
@@ -55,6 +56,8 @@ std::set<std::string> names_in(std::string_view bytes, const std::set<std::strin
 bool is_lfs_pointer(std::string_view bytes) {
   return bytes.size() < 1024 && bytes.starts_with("version https://git-lfs");
 }
+
+bool is_model(const std::string& path) { return std::ranges::count(readable_extensions(), extension_of(path)) > 0; }
 
 std::string folder_of(const std::string& path) { return fs::path(path).parent_path().generic_string(); }
 

@@ -46,6 +46,8 @@ class Repository {
 };
 
 [[nodiscard]] bool is_lfs_pointer(std::string_view bytes);
+/// Whether its extension is that of a format, and not of a data file.
+[[nodiscard]] bool is_model(const std::string& path);
 /// "a/b" for "a/b/c.glb".
 [[nodiscard]] std::string folder_of(const std::string& path);
 /// The paths of the data files that a .gltf at `path` names.
