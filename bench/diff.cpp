@@ -93,7 +93,7 @@ void loading(benchmark::State& state, const char* extension) {
   Character take = long_take(static_cast<int>(state.range(0)));
   save(take, before);
   turn_for_a_moment(take, 0);
-save(take, after);
+  save(take, after);
   measure(state, [&] { benchmark::DoNotOptimize(std::array{load(before), load(after)}); });
   fs::remove_all(folder);
 }
@@ -107,7 +107,8 @@ void comparing(benchmark::State& state, Edit edit) {
   for (int joint = 0; joint < joints; ++joint) turn_for_a_moment(after, after.skeleton.size() - 1 - joint);
   measure(state, [&] {
     const ClipComparison clip = compare(before, after).clips[0];
-    if (std::ssize(clip.changes) != joints || clip.alignment.map.empty() == (edit == Edit::Retime)) state.SkipWithError("the account is wrong");
+    if (std::ssize(clip.changes) != joints || clip.alignment.map.empty() == (edit == Edit::Retime))
+      state.SkipWithError("the account is wrong");
   });
 }
 

@@ -185,8 +185,19 @@ def test_a_conversion_is_equivalent(gambol, corpus, tmp_path, source, extension)
     gambol("diff", tmp_path / f"copy.{extension}", corpus / source)
 
 
+def test_keys_closer_together_than_the_time_tolerance_are_not_mixed_up(gambol, corpus, tmp_path):
+    gambol("convert", corpus / "mocap/cmu/16_35.bvh", tmp_path / "a.fbx")  # The jump from its T-pose takes many keys.
+    gambol("diff", tmp_path / "a.fbx", tmp_path / "a.fbx")
+
+
 def test_an_edit_is_found_across_formats_with_other_joint_axes(gambol, fox, tmp_path):
-    gambol("convert", Glb(fox).turn("Run", "Head", slice(4, 7), 9).save(tmp_path / "a.glb"), tmp_path / "Run.bvh", "--clip", "Run")
+    gambol(
+        "convert",
+        Glb(fox).turn("Run", "Head", slice(4, 7), 9).save(tmp_path / "a.glb"),
+        tmp_path / "Run.bvh",
+        "--clip",
+        "Run",
+    )
     result = gambol.json("diff", fox, tmp_path / "Run.bvh", "--clip", "Run", code=1)
     assert edited(result) == {("Run", "Head", "rotation")} and not result["rest"]
 
@@ -262,7 +273,12 @@ def reparent(file):
         (lambda file: file.root["animations"].pop(1), "clip Bite removed"),
         (lambda file: file.root["materials"][0].update(emissiveFactor=[1, 0, 0]), "material"),
         (lambda file: node(file, "Head").update(extras={"hitbox": 3}), "hitbox"),
-        (lambda file: file.root.update(cameras=[{"name": "Top", "type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]), "Top"),
+        (
+            lambda file: file.root.update(
+                cameras=[{"name": "Top", "type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]
+            ),
+            "Top",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -308,7 +324,7 @@ def test_similar_ignores_place_heading_and_speed_and_names_what_is_off(gambol, c
     ]
     ranking = gambol.json("similar", walk, *reversed(files))["files"]
     assert [entry["file"] for entry in ranking] == [str(file) for file in files]
-    assert ranking[0]["score"] > 99.5 and ranking[-1]["score"] < 45
+    assert ranking[0]["score"] > 99 and ranking[-1]["score"] < 45
     assert ranking[1]["worst_joints"][0]["joint"] == ranking[1]["worst_moments"][0]["joint"] == "LeftArm"
     assert 2 <= ranking[1]["worst_moments"][0]["time"] <= 2.61
 

@@ -110,7 +110,9 @@ def test_set_up_twice_after_lfs_and_undone(repository):
 
 
 def test_set_up_needs_a_repository(gambol, tmp_path):
-    done = gambol("git-setup", code=2, cwd=tmp_path, env={**os.environ, "GIT_CEILING_DIRECTORIES": str(tmp_path.parent)})
+    done = gambol(
+        "git-setup", code=2, cwd=tmp_path, env={**os.environ, "GIT_CEILING_DIRECTORIES": str(tmp_path.parent)}
+    )
     assert "git init" in done.stderr
 
 

@@ -27,6 +27,25 @@ void define_text(Command& command) {
   });
 }
 
+struct MergeArguments {
+  std::filesystem::path base, ours, theirs;
+  std::string path;
+};
+
+void define_merge(Command& command) {
+  auto& arguments = command.arguments<MergeArguments>();
+  command.required("BASE", arguments.base, "git's %O")
+      .required("OURS", arguments.ours, "git's %A, which is replaced")
+      .required("THEIRS", arguments.theirs, "git's %B")
+      .required("PATH", arguments.path, "git's %P");
+  command.on_run([&arguments] {
+    const GitMerge result = git_merge(arguments.base, arguments.ours, arguments.theirs, arguments.path, console());
+    for (const std::string& message : result.messages) print_error(message);
+    return result.clean ? kDone : kCheckFailed;
+  });
+}
+
+const Registration merge_driver("git-merge", "Run by git: merge one file", define_merge);
 const Registration diff_driver("git-diff", "Run by git: the account of one file in `git diff`", define_diff);
 const Registration text_driver("git-text", "Run by git: a file as lines for `git log -p`", define_text);
 

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/shares.h"
+#include "gambol/diff/git.h"
 #include "gambol/diff/resolutions.h"
 
 namespace gambol::cli {
@@ -32,7 +33,17 @@ void print(const Merge& merge, const std::filesystem::path& output) {
       open, open == 1 ? "conflict is" : "conflicts are", output.string(), open == 1 ? "it" : "each");
 }
 
-int run(const Arguments& arguments) {
+int run(Arguments arguments) {
+  std::optional<GitConflict> stages;
+  if (arguments.ours.empty()) {
+    stages.emplace(arguments.base);
+    std::tie(arguments.base, arguments.ours, arguments.theirs) = std::tie(stages->base, stages->ours, stages->theirs);
+    if (arguments.output.empty()) arguments.output = std::filesystem::proximate(stages->output);
+    arguments.options.self_contained = true;
+  }
+  if (arguments.theirs.empty() || arguments.output.empty())
+    throw Error(arguments.theirs.empty() ? "THEIRS is required" : "--output is required",
+                "write BASE OURS THEIRS -o OUT");
   Merge merge(arguments.base, arguments.ours, arguments.theirs, arguments.options, console());
   if (!arguments.resolutions.empty()) load_resolutions(merge, arguments.resolutions, console());
   for (const std::string& selector : arguments.as_ours) settle_selected(merge, selector, kOurs);
@@ -53,10 +64,13 @@ int run(const Arguments& arguments) {
 
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
-  command.required("BASE", arguments.base, "The revision that both sides started from; an empty file if there is none")
-      .required("OURS", arguments.ours, "Our revision: BVH, glTF, GLB or FBX")
-      .required("THEIRS", arguments.theirs, "Their revision")
-      .required("-o,--output", arguments.output, "The file to write; it may be OURS")
+  command
+      .required("BASE", arguments.base,
+                "The revision that both sides started from; an empty file if there is none. "
+                "Alone: a file that git has left in conflict")
+      .option("OURS", arguments.ours, "Our revision: BVH, glTF, GLB or FBX")
+      .option("THEIRS", arguments.theirs, "Their revision")
+      .option("-o,--output", arguments.output, "The file to write; it may be OURS")
       .choice("--prefer", arguments.prefer, {"ours", "theirs"}, "Settle all remaining conflicts this way")
       .option("--ours", arguments.as_ours, "Settle these as ours: a number, or names such as Run/LeftArm/rotation@0.7")
       .option("--theirs", arguments.as_theirs, "Settle these as theirs")

@@ -4,6 +4,8 @@
 
 #include "gambol/core/text.h"
 #include "gambol/diff/detail/compare_clip.h"
+#include "gambol/diff/detail/node_names.h"
+#include "gambol/diff/detail/unmodelled.h"
 #include "gambol/diff/detail/words.h"
 #include "gambol/io/formats/bvh/bvh.h"
 #include "gambol/io/label_file.h"
@@ -40,13 +42,8 @@ void compare_hierarchy(const Sides& sides, Comparison& result) {
       result.added.push_back(joint);
       continue;
     }
-    // A node with no name is called after its place in the file, which is no part of the animation.
-    const auto unnamed = [](const std::string& name) {
-      return name.starts_with("node") && name.size() > 4 &&
-             name.find_first_not_of("0123456789", 4) == std::string::npos;
-    };
-    if (before[partner].name != after[joint].name && !(unnamed(before[partner].name) && unnamed(after[joint].name)))
-      result.renamed.push_back(joint);
+    const std::string &was = before[partner].name, &is = after[joint].name;
+    if (was != is && !(detail::is_made_up(was) && detail::is_made_up(is))) result.renamed.push_back(joint);
     if (is_reparented(before, after, sides.joints, joint)) result.reparented.push_back(joint);
   }
 }
@@ -119,9 +116,35 @@ void keep_only(const Sides& sides, const std::string& name, std::vector<ClipComp
                 names.empty() ? "leave out --clip" : "choose from " + listed(names));
 }
 
+/// Whether a line only repeats, in glTF's terms, that UVs, colours or normals changed.
+bool is_told_already(const std::string& line, std::span<const Finding> findings) {
+  std::ptrdiff_t modelled = 0;
+  for (const char* name : {"attributes.TEXCOORD_", "attributes.COLOR_0", "attributes.NORMAL"})
+    for (std::size_t at = line.find(name); at != std::string::npos; at = line.find(name, at + 1)) ++modelled;
+  return modelled > std::ranges::count(line, ',') && std::ranges::count(findings, Subject::Mesh, &Finding::subject) > 0;
+}
+
 void compare_documents(const Sides& sides, const Pairing& clips, Comparison& result) {
-  (void)clips;
-  detail::compare_materials(sides.before, sides.after, result.findings);
+  const Character &before = sides.before, &after = sides.after;
+  if (detail::have_like_documents(before, after)) {
+    for (std::string& line : detail::unmodelled_differences(before, after, sides.joints.to_after, clips.to_after))
+      if (!is_told_already(line, result.findings))
+        result.findings.push_back({line.starts_with("material") ? Subject::Material : Subject::Other, std::move(line)});
+    for (const Image& image : after.images) {
+      const auto former = std::ranges::find(before.images, image.path, &Image::path);
+      const auto names_it = [&](const Finding& finding) { return finding.text.starts_with("image"); };
+      if (!image.path.empty() && former != before.images.end() && former->bytes != image.bytes &&
+          !former->bytes.empty() && !image.bytes.empty() && std::ranges::none_of(result.findings, names_it))
+        result.findings.push_back({Subject::Material, fmt::format("picture {} changed", image.path)});
+    }
+    if (bvh_of(after) == nullptr) return;
+  } else {
+    detail::compare_materials(before, after, result.findings);
+    if (before.skeleton.size() > 0 && after.skeleton.size() > 0 &&
+        (bvh_of(before) == nullptr || bvh_of(after) == nullptr))
+      result.notes.emplace_back(
+          "cameras, lights and custom properties are compared only within glTF, or FBX of one encoding");
+  }
   const detail::bvh::File *early = bvh_of(sides.before), *late = bvh_of(sides.after);
   if (early == nullptr || late == nullptr) return;
   if (early->columns != late->columns)

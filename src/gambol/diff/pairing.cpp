@@ -5,6 +5,7 @@
 #include "gambol/core/text.h"
 #include "gambol/diff/curve_difference.h"
 #include "gambol/diff/detail/key_walk.h"
+#include "gambol/diff/detail/node_names.h"
 
 namespace gambol {
 namespace {
@@ -45,20 +46,24 @@ struct Clues {
         descendants(names.size()),
         motions(joint_motions(character, clip)),
         turns(names.size()) {
+    for (int joint = skeleton.size() - 1; joint >= 0; --joint)
+      if (skeleton.parent(joint) >= 0) descendants[skeleton.parent(joint)] += descendants[joint] + 1;
     std::vector<std::size_t> hashes(names.size());
     const double start = clip.start(), duration = clip.duration();
     for (int joint = 0; joint < skeleton.size(); ++joint) {
       const int parent = skeleton.parent(joint);
       if (parent < 0) roots.push_back(joint);
-      paths.push_back(fmt::format("{}/{}", parent < 0 ? 0 : hashes[parent], names[joint]));
+      const Vec3 place = offset(joint);
+      const std::string mark = detail::is_made_up(names[joint])
+                                   ? fmt::format("{} {} {} {}", descendants[joint], place.x(), place.y(), place.z())
+                                   : names[joint];
+      paths.push_back(fmt::format("{}/{}", parent < 0 ? 0 : hashes[parent], mark));
       hashes[joint] = std::hash<std::string>{}(paths.back());
       bare_names.push_back(bare_name(names[joint]));
       for (int probe = 0; probe < kProbes; ++probe)
         turns[joint][probe] =
             motions[joint].track->rotation.at(start + duration * probe / (kProbes - 1), motions[joint].rest.rotation);
     }
-    for (int joint = skeleton.size() - 1; joint >= 0; --joint)
-      if (skeleton.parent(joint) >= 0) descendants[skeleton.parent(joint)] += descendants[joint] + 1;
   }
 
   [[nodiscard]] std::span<const int> children(int joint) const { return joint < 0 ? roots : skeleton.children(joint); }

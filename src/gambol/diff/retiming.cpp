@@ -12,10 +12,10 @@ using Knot = TimeMap::Knot;
 
 constexpr std::size_t kWitnessesOfAWarp = 3;  ///< With fewer, nearly any edit could pass for a change of timing.
 constexpr double kExact = 4e-6;               ///< Seconds: what moves the fastest joint by a tenth of a tolerance.
-constexpr std::size_t kLongTake = 10000; ///< Frames, past which a search must first show that it is worth its cost.
+constexpr std::size_t kLongTake = 10000;  ///< Frames, past which a search must first show that it is worth its cost.
 constexpr std::size_t kStrideInALongTake = 7;
-constexpr float kRounding = 0.15f;            ///< Tolerances: as much as rounding explains.
-constexpr float kNear = 0.02f;                ///< Of a channel's activity: a pose that is recognisably the same.
+constexpr float kRounding = 0.1f;  ///< Tolerances: as much as rounding explains.
+constexpr float kNear = 0.02f;     ///< Of a channel's activity: a pose that is recognisably the same.
 
 /// Frames for a clip: at its own rate, but never many more than it has keys.
 KeyTimes frames_of(const Clip& clip, std::span<const Witness> witnesses, const Track* Witness::* side) {
@@ -31,10 +31,10 @@ KeyTimes frames_of(const Clip& clip, std::span<const Witness> witnesses, const T
 
 /// How badly a map explains the later clip.
 struct Misfit {
-  double differing = 0;            ///< The share of values that are over the tolerance.
-  double distance = 0;             ///< Their mean difference, as a share of each channel's activity.
-  double overlap = 0;              ///< The share of the later clip that was judged.
-  float usual_worst = 0;           ///< The median over the channels of each one's largest difference, in tolerances.
+  double differing = 0;   ///< The share of values that are over the tolerance.
+  double distance = 0;    ///< Their mean difference, as a share of each channel's activity.
+  double overlap = 0;     ///< The share of the later clip that was judged.
+  float usual_worst = 0;  ///< The largest difference, in tolerances, but for the few channels that may be edited.
   std::vector<std::size_t> strange_frames;  ///< In which at least half of the moving channels differ.
 };
 
@@ -56,8 +56,9 @@ class Search {
     const auto consider = [&](const TimeMap& map) {
       if (map.empty() || is_identity(map)) return;
       const Misfit fit = misfit(map);
-      const bool clearer = fit.differing < std::max(0.5 * least.differing, least.differing - 0.2) ||
-                           (2 * fit.strange_frames.size() < least.strange_frames.size() && fit.differing < least.differing);
+      const bool clearer =
+          fit.differing < std::max(0.5 * least.differing, least.differing - 0.2) ||
+          (2 * fit.strange_frames.size() < least.strange_frames.size() && fit.differing < least.differing);
       const bool exact = clearer && (fit.distance < least.distance || fit.differing < least.differing - 0.2);
       const bool close =
           fit.distance < 0.2 * least.distance && fit.distance < kNear && fit.differing <= least.differing;
@@ -67,7 +68,9 @@ class Search {
       least = fit;
     };
     for (const TimeMap& map : simple_maps()) consider(map);
-    if (!least.strange_frames.empty() && witnesses_.size() >= kWitnessesOfAWarp && (late_.size() <= kLongTake || plain.overlap < 0.2 || occur_elsewhere(plain.strange_frames))) consider(warped(monitor));
+    if (!least.strange_frames.empty() && witnesses_.size() >= kWitnessesOfAWarp &&
+        (late_.size() <= kLongTake || plain.overlap < 0.2 || occur_elsewhere(plain.strange_frames)))
+      consider(warped(monitor));
     if (!best) return std::nullopt;
     Alignment alignment = align(*best);
     alignment.other_interpolation = least.usual_worst > kRounding;
@@ -98,9 +101,11 @@ class Search {
   [[nodiscard]] Misfit misfit(const TimeMap& map) const {
     Misfit fit;
     double frames = 0;
-const std::size_t stride = late_.size() > kLongTake ? kStrideInALongTake : 1;
+    const std::size_t stride = late_.size() > kLongTake ? kStrideInALongTake : 1;
     std::vector<float> worst(witnesses_.size());
-    for (std::size_t frame = 0; frame < late_.size(); frame += stride) { const double time = late_[frame], shown = snapped(map.to_before(time),
+    for (std::size_t frame = 0; frame < late_.size(); frame += stride) {
+      const double time = late_[frame],
+                   shown = snapped(map.to_before(time),
                                    detail::time_slack(time, map.empty() ? same_time_ : detail::kSameResampledTime));
       if (shown < early_.start() - same_time_ || shown > early_.end() + same_time_) continue;
       std::size_t differing = 0;
@@ -119,7 +124,7 @@ const std::size_t stride = late_.size() > kLongTake ? kStrideInALongTake : 1;
     fit.overlap = frames / std::ceil(static_cast<double>(late_.size()) / static_cast<double>(stride));
     if (fit.overlap < 0.2) return {.differing = 1, .distance = 1, .overlap = fit.overlap, .strange_frames = {0}};
     std::ranges::sort(worst);
-    fit.usual_worst = worst[(worst.size() - 1) / 2];
+    fit.usual_worst = worst[(worst.size() - 1) * 5 / 6];
     fit.differing /= frames * static_cast<double>(witnesses_.size());
     fit.distance /= frames * static_cast<double>(witnesses_.size());
     return fit;
@@ -132,7 +137,7 @@ const std::size_t stride = late_.size() > kLongTake ? kStrideInALongTake : 1;
     const detail::Signal early = detail::signal_of(few, &Witness::before, early_);
     for (std::size_t attempt = 0; attempt < std::min(kTried, frames.size()); ++attempt) {
       const std::size_t frame = frames[(2 * attempt + 1) * frames.size() / (2 * std::min(kTried, frames.size()))];
-const KeyTimes moment = KeyTimes::even(late_[frame], 1, 1);
+      const KeyTimes moment = KeyTimes::even(late_[frame], 1, 1);
       const Eigen::VectorXf pose = detail::signal_of(few, &Witness::after, moment);
       const float own = (detail::signal_of(few, &Witness::before, moment) - pose).lpNorm<1>();
       if ((early.colwise() - pose).cwiseAbs().colwise().sum().minCoeff() < 0.4f * own) return true;

@@ -52,7 +52,11 @@ class KeyWalk {
     for (std::size_t i = 0, j = 0; i < early.size() || j < late.size();) {
       const double mapped = i < early.size() ? alignment_.map.to_after(early[i]) : HUGE_VAL;
       const double own = j < late.size() ? late[j] : HUGE_VAL;
-      if (std::abs(mapped - own) <= time_slack(std::min(mapped, own), same_time_)) {
+      // Keys may be closer together than the slack, and then only the nearest two are one.
+      const double gap = std::abs(mapped - own);
+      if (gap <= time_slack(std::min(mapped, own), same_time_) &&
+          !(i + 1 < early.size() && std::abs(alignment_.map.to_after(early[i + 1]) - own) < gap) &&
+          !(j + 1 < late.size() && std::abs(mapped - late[j + 1]) < gap)) {
         stop(own, early[i++]);
         ++j;
       } else if (own < mapped) {
@@ -116,7 +120,8 @@ class KeyWalk {
   [[nodiscard]] double nearest_key(double time_before) const {
     if (before_.empty()) return time_before;
     const double slack = time_slack(time_before, same_time_);
-    const double key = before_.times()[before_.times().locate(time_before + slack).key];
+    const auto [last, fraction] = before_.times().locate(time_before);
+    const double key = before_.times()[last + (fraction > 0.5f ? 1 : 0)];
     return std::abs(key - time_before) <= slack ? key : time_before;
   }
 

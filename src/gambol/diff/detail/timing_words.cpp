@@ -30,9 +30,9 @@ std::string piece_words(const Knot& from, const Knot& to, double frame) {
 /// `knots` has no holds at its ends.
 std::vector<std::string> map_words(std::span<const Knot> knots, bool curved, double frame, double same_time) {
   const Knot &first = knots.front(), &last = knots.back();
-  if (knots.size() <= 2 && std::abs(lag_of(last) - lag_of(first)) <= same_time) {
+  if (knots.size() <= 2 && std::abs(lag_of(last) - lag_of(first)) <= std::max(same_time, 0.1 * frame)) {
     if (std::abs(lag_of(first)) <= same_time) return {};
-    return {shift_words(lag_of(first))};
+    return {shift_words(lag_of(last))};
   }
   if (knots.size() == 2) return {"retimed to " + speed_words(speed_between(first, last))};
   if (curved) {
