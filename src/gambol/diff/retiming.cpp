@@ -14,7 +14,7 @@ constexpr std::size_t kWitnessesOfAWarp = 3;  ///< With fewer, nearly any edit c
 constexpr double kExact = 4e-6;               ///< Seconds: what moves the fastest joint by a tenth of a tolerance.
 constexpr std::size_t kLongTake = 10000;  ///< Frames, past which a search must first show that it is worth its cost.
 constexpr std::size_t kStrideInALongTake = 7;
-constexpr float kRounding = 0.1f;  ///< Tolerances: as much as rounding explains.
+constexpr float kRounding = 0.2f;  ///< Tolerances: as much as rounding explains.
 constexpr float kNear = 0.02f;     ///< Of a channel's activity: a pose that is recognisably the same.
 
 /// Frames for a clip: at its own rate, but never many more than it has keys.
