@@ -85,8 +85,8 @@ def test_the_ambusher_jumps_down_and_misses_and_the_walker_flees(solved):
     head = walker["Head"]
     assert length(hand[blow] - [head[blow, 0], head[0, 1], head[blow, 2]]) < 0.55
     assert head[blow, 1] < head[0, 1] - 0.35
-    assert length(hand - head).min() > 0.2
-    assert length(attacker["Hips"] - walker["Hips"]).min() > 0.6
+    assert length(hand - head[: len(hand)]).min() > 0.2
+    assert length(attacker["Hips"] - walker["Hips"][: len(hand)]).min() > 0.6
     assert walker.speeds()[: blow - 30].max() < 2
     assert walker.speeds()[blow + 45 : blow + 90].min() > 2.5
 
