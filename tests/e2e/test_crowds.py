@@ -201,6 +201,17 @@ def test_timed_agents_swerve_and_keep_their_times_and_others_are_untouched(gambo
     assert np.array_equal(hips[2:], free[2:]) and np.abs(flat(hips - free)[:, [0, -1]]).max() < 0.005
 
 
+def test_no_one_swerves_off_a_bridge(gambol, tmp_path):
+    (tmp_path / "bridge.obj").write_text(
+        "".join(f"v {x} {y} {z}\n" for x, y, z in box(-9, -1, 9, 1, 3)) + "f 1 2 3 4\n"
+    )
+    agents = [
+        {"name": name, "constraints": [position(-x, 0.6, 0), position(x, 0.6, 10)]} for name, x in (("a", 7), ("b", -7))
+    ]
+    _, hips = solve(gambol, tmp_path, agents=agents, avoid=0.8, ground="bridge.obj")
+    assert nearest(hips) >= 0.8 and np.abs(hips[..., 2]).max() < 0.9 and hips[..., 1].min() > 3.8
+
+
 def test_those_who_cannot_part_are_listed(gambol, tmp_path):
     agents = [{"name": name, "constraints": [position(x, 0), span("idle", 0, 1)]} for name, x in (("a", 0), ("b", 0.3))]
     report, hips = solve(gambol, tmp_path, agents=agents, avoid=0.6)

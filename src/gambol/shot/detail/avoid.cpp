@@ -2,6 +2,7 @@
 
 #include "gambol/edit/detail/signal.h"
 #include "gambol/shot/detail/chance.h"
+#include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/stagger.h"
 #include "gambol/shot/ground.h"
 #include "gambol/tasks/detail/parallel.h"
@@ -121,6 +122,19 @@ void displace(Actor& actor, const Displacement& displacement, float retimed) {
   if (retimed > 0) forget_poses(actor);
 }
 
+/// An actor that would be moved off the ground, or onto more of a step than it can take, keeps its motion for good.
+void displace_on_ground(Actor& actor, const Displacement& displacement, float retimed) {
+  if (actor.options.ground == nullptr) return displace(actor, displacement, retimed);
+  Attempt before = actor.attempt;
+  displace(actor, displacement, retimed);
+  recall_poses(actor);
+  judge_on_ground(*actor.tables, actor.attempt, actor.options);
+  forget_poses(actor);
+  if (!actor.attempt.fit.refusal) return;
+  actor.attempt = std::move(before);
+  actor.agent.gives_way = false;
+}
+
 /// Searches again for an actor that first stands for `wait` seconds. If that fails, it keeps the motion that it had.
 void put_off(Actor& actor, double wait, const Monitor& monitor) {
   Agent agent = actor.agent;
@@ -193,7 +207,7 @@ std::vector<Brush> keep_apart(std::span<Actor> actors, Spacing spacing, const Mo
     const std::vector<Displacement> displacements = separate(trails, spacing, gently, monitor);
     for_each_in_parallel(actors.size(), [&](std::size_t actor) {
       if (displacements[actor].moves.empty()) return;
-      displace(actors[actor], displacements[actor], gently ? 0 : kRetimedShare);
+      displace_on_ground(actors[actor], displacements[actor], gently ? 0 : kRetimedShare);
       trails[actor] = trail_of(actors[actor]);
     });
   };
@@ -204,9 +218,9 @@ std::vector<Brush> keep_apart(std::span<Actor> actors, Spacing spacing, const Mo
   }
   for (int round = 0; round <= kRepairs; ++round) {
     if (round > 0) {
-      const std::vector<double> waits = waits_to_free(actors, find_brushes(trails, spacing));
-      if (std::ranges::max(waits) == 0) break;
-      wait(waits);
+      const std::vector<Brush> left = find_brushes(trails, spacing);
+      if (left.empty()) break;
+      wait(waits_to_free(actors, left));
     }
     // Retiming shifts the sway of the hips, so a gentle pass mends the centimetres that this leaves.
     move(round == 0 ? kFirstMargin : kMargin, false);

@@ -39,6 +39,7 @@ struct Spacing {
   double fps = 30;
   const Obstacles* obstacles = nullptr;
   std::span<const Meeting> meetings;  ///< Round these, two trails may be as near as they like.
+  const Ground* ground = nullptr;     ///< No trail swerves off it, or up or down a step.
 
   /// Whether two trails are on one floor on a frame, and not meant to be together.
   [[nodiscard]] bool applies(std::span<const Trail> trails, int a, int b, int frame) const;

@@ -151,7 +151,7 @@ class Producer {
                                              std::span<const Meeting> meetings, const Monitor& monitor) const {
     std::vector<CloseCall> calls;
     for (const Brush& brush :
-         keep_apart(actors, {shot_.avoid, 0, options_.fps, assets_.obstacles(), meetings}, monitor))
+         keep_apart(actors, {shot_.avoid, 0, options_.fps, assets_.obstacles(), meetings, options_.ground}, monitor))
       calls.push_back({members_[members[brush.a]].agent.name, brush.b < 0 ? "" : members_[members[brush.b]].agent.name,
                        brush.frame / options_.fps, brush.distance});
     return calls;

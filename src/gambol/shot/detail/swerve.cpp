@@ -1,6 +1,7 @@
 #include "gambol/shot/detail/swerve.h"
 
 #include "gambol/shot/detail/obstacles.h"
+#include "gambol/shot/ground.h"
 
 namespace gambol::detail {
 
@@ -21,7 +22,8 @@ class Swerver {
     const auto [first, last] = band.within(frame, 1.5f * kLongestReach * band.pace(frame));
     const int step = std::max(static_cast<int>(std::lround(kSampleSeconds * spacing.fps)), 1);
     for (int own = first; own < last; own += step) {
-      samples_.push_back({own, trails[trail].points[own], {band.offset(0, own), band.offset(1, own)}});
+      samples_.push_back(
+          {own, trails[trail].points[own], {band.offset(0, own), band.offset(1, own)}, trails[trail].level(own)});
     }
     const float reach = spacing.radius + spacing.margin + kLeeway;
     // No one is faster than a sprint, so a trail that is far off now can be skipped for a while.
@@ -60,6 +62,7 @@ class Swerver {
     int frame;
     Vec2 start;
     Vec2 offsets;  ///< By way.
+    float level;
     Vec2 moved = Vec2::Zero();
     float overlap = 0;
     std::vector<Vec2> others;
@@ -77,6 +80,15 @@ class Swerver {
     if (const Obstacles* obstacles = spacing_.obstacles)
       sum += 5 * std::max(1 - obstacles->nearest(place).distance / (obstacles->clearance() + spacing_.margin), 0.0f);
     return sum;
+  }
+
+  /// Whether there is room for the feet beyond a moved sample, on the floor that it was on.
+  [[nodiscard]] bool keeps_floor(const Sample& sample, const Vec2& moved) const {
+    constexpr float kFootRoom = 0.25f, kSteepest = 0.3f;
+    if (spacing_.ground == nullptr || moved.squaredNorm() < square(0.02f)) return true;
+    const auto floor =
+        spacing_.ground->height_near(sample.start + moved + kFootRoom * moved.normalized(), sample.level);
+    return floor && std::abs(*floor - sample.level) < 0.05f + kSteepest * (moved.norm() + kFootRoom);
   }
 
   /// What the slopes and bends of some samples' offsets cost.
@@ -119,6 +131,8 @@ class Swerver {
       gain -= urgency * trial_[index].overlap;
     }
     if (gain <= 0) return;
+    for (int index = first; index < last; ++index)
+      if (!keeps_floor(samples_[index], trial_[index].moved)) return;
     for (int index = first; index < last; ++index) {
       samples_[index].offsets = trial_[index].offsets;
       samples_[index].moved = trial_[index].moved;
