@@ -93,7 +93,7 @@ void Likeness::weigh_pairs(std::span<const Vec3> rest, std::span<const Vec3> ref
 }
 
 void Likeness::find_centres(std::span<const Vec3> shape) {
-  const Vec3 origin = shape[members_[0]];
+  const Vec3& origin = shape[members_[0]];
   int member = 0;
   for (std::size_t cell = 0; cell < centres_.size(); ++cell) {
     const auto count = static_cast<float>(cell_ends_[cell] - member);
