@@ -79,7 +79,9 @@ class Blend::State {
     if (second_->outline.dialect != first.outline.dialect) second_ = in_first_format(second_file, monitor);
     second_->joints = pair_joints(first.character, second_->character);
     const Pairing clips = pair_clips(first.character, second_->character, second_->joints);
-    number_alike(first, *second_, match_items(first.outline, second_->outline, second_->joints, clips));
+    const Pairing items = match_items(first.outline, second_->outline, second_->joints, clips);
+    follow_items(second_->joints, first.outline, second_->outline, items);
+    number_alike(first, *second_, items);
   }
 
   [[nodiscard]] Outline blended(const BlendOptions& options, const Monitor& monitor) const {
@@ -212,8 +214,11 @@ class Blend::State {
     std::vector<Source> sources;
     sources.reserve(times.size());
     for (std::size_t cell = 0; cell < times.size(); ++cell) {
-      const double share = differs[cell] ? share_at(times[cell]) : 0;
-      sources.push_back(share == 0 ? Source::First : share == 1 ? Source::Second : Source::Computed);
+      const auto share = [&](std::size_t at) { return share_at(times[std::min(at, times.size() - 1)]); };
+      const bool at_a_cut = !fit.framed && cell > 0 && (share(cell - 1) == 0 || share(cell + 1) == 0);
+      sources.push_back(!differs[cell] || share(cell) == 0 ? Source::First
+                        : share(cell) == 1 && !at_a_cut    ? Source::Second
+                                                           : Source::Computed);
     }
     if (std::ranges::count(sources, Source::First) == std::ssize(sources)) return;
     const auto mixed = [&](double time) {

@@ -104,6 +104,7 @@ class Merge::State {
       own.joints = pair_joints(base_->character, own.character, options.tolerances);
       from_base[side] = match_items(base_->outline, own.outline, own.joints,
                                     pair_clips(base_->character, own.character, own.joints, options.tolerances));
+      follow_items(own.joints, base_->outline, own.outline, from_base[side]);
     }
     const Pairing across = match_sides(sides_[0]->outline, sides_[1]->outline, from_base[0], from_base[1]);
     const std::vector<int> theirs = number_alike(*sides_[0], *sides_[1], across);

@@ -157,7 +157,8 @@ class Planner {
     if (std::isfinite(timing.from)) cuts.push_back({-HUGE_VAL, map.to_before(timing.from)});
     if (std::isfinite(timing.to)) cuts.push_back({map.to_before(timing.to), HUGE_VAL});
     for (std::size_t knot = 1; knot < map.knots().size(); ++knot)
-      if (const TimeMap::Knot &a = map.knots()[knot - 1], &b = map.knots()[knot]; b.after - a.after < 1.5 * frame)
+      if (const TimeMap::Knot &a = map.knots()[knot - 1], &b = map.knots()[knot];
+          b.after - a.after < 1.5 * frame && b.before - a.before > 2 * (b.after - a.after) + frame / 2)
         cuts.push_back({a.before, b.before});
     const auto lost = std::ranges::find_if(edits, [&](const Edit& edit) {
       return std::ranges::any_of(cuts, [&](const Stretch& cut) {

@@ -36,9 +36,10 @@ Keyed merge_order(const Keyed& base, const std::array<Keyed, 2>& sides) {
   return {order.begin(), order.end()};
 }
 
-bool is_doubtful(const Field* field) {
+bool is_doubtful(const Field* field, bool renumbered) {
   bool doubtful = false;
-  if (field != nullptr) field->for_each([&](const Field& part) { doubtful = doubtful || part.doubtful; });
+  if (field != nullptr)
+    field->for_each([&](const Field& part) { doubtful = doubtful || part.guessed || (renumbered && part.doubtful); });
   return doubtful;
 }
 
@@ -108,7 +109,7 @@ std::optional<Field> FieldMerger::merge(const Field* base, Sides sides, int item
     side = ask(sides[0] == nullptr   ? "ours removed it and theirs changed it"
                : sides[1] == nullptr ? "ours changed it and theirs removed it"
                                      : "both sides changed it");
-  else if (side == 1 && renumbered && is_doubtful(sides[1]))
+  else if (side == 1 && is_doubtful(sides[1], renumbered))
     side = ask("it may hold indices, and the two sides number things differently");
   std::optional<Field> made = pruned(sides[*side]);
   return made || sides[*side] == nullptr ? made : pruned(sides[1 - *side]);

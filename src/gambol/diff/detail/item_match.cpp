@@ -162,6 +162,13 @@ Pairing match_items(const Outline& before, const Outline& after, const Pairing& 
   return std::move(matcher.pairs());
 }
 
+void follow_items(Pairing& joints, const Outline& before, const Outline& after, const Pairing& items) {
+  for (std::size_t item = 0; item < before.items.size(); ++item)
+    if (const int twin = items.to_after[item];
+        twin >= 0 && before.items[item].joint >= 0 && after.items[twin].joint >= 0)
+      joints.join(before.items[item].joint, after.items[twin].joint);
+}
+
 Pairing match_sides(const Outline& ours, const Outline& theirs, const Pairing& base_to_ours,
                     const Pairing& base_to_theirs) {
   Matcher matcher(ours, theirs, true);

@@ -10,6 +10,9 @@ namespace gambol::detail {
 [[nodiscard]] Pairing match_items(const Outline& before, const Outline& after, const Pairing& joints,
                                   const Pairing& clips);
 
+/// Brings a pairing of joints into line with that of their items, which knows unnamed joints better.
+void follow_items(Pairing& joints, const Outline& before, const Outline& after, const Pairing& items);
+
 /// The pairs that two sides have through their base, and those that both added under one name or with one content.
 [[nodiscard]] Pairing match_sides(const Outline& ours, const Outline& theirs, const Pairing& base_to_ours,
                                   const Pairing& base_to_theirs);

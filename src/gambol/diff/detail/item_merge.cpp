@@ -79,8 +79,10 @@ class ItemMerger {
     const int plain = scaled[0] ? 1 : 0;
     bool safe = !scaled[plain];
     for (int item = 0; item < count_ && safe; ++item)
-      safe = at(plain, item) == nullptr || !at(plain, item)->spatial ||
-             !has_changed(plain, item, [](const Field& field) { return field.numbers && !field.numbers->empty(); });
+      safe =
+          at(plain, item) == nullptr || !at(plain, item)->spatial || !has_changed(plain, item, [](const Field& field) {
+            return (field.numbers && !field.numbers->empty()) || !field.parts.empty();
+          });
     if (!safe) throw Unmergeable("the sides have different units, and both changed joints or meshes");
   }
 

@@ -8,12 +8,15 @@ namespace {
 
 using Shape = Key::Shape;
 
-constexpr double kBriefest = 0.1;  ///< Seconds. Conflicts with less between them are one.
+constexpr double kThinning = 20;    ///< Tolerances by which dropping keys may move a baked curve.
+constexpr double kBakedGap = 0.11;  ///< Seconds: the most between the keys of one.
+constexpr double kBriefest = 0.1;   ///< Seconds. Conflicts with less between them are one.
 
 /// What a side did at one time.
 enum class Deed : std::uint8_t {
   Nothing,
   Rewrote,  ///< Its keys are others, but within the tolerance.
+  Thinned,  ///< Its curve is a little off because an exporter dropped other keys of a baked one than before.
   Bent,     ///< Its curve differs beside the key, though not on it.
   Moved,
 };
@@ -28,13 +31,32 @@ std::vector<double> times_of(std::initializer_list<const Keys*> lanes) {
   return times;
 }
 
-/// Slopes are part of a key only beside a cubic.
+/// Slopes are part of a key only beside a cubic, and only if it states them.
 bool is_same_key(const Strand& a, std::size_t i, const Strand& b, std::size_t j) {
   const Key &x = a[i], &y = b[j];
   const bool reached = i > 0 && j > 0 && a[i - 1].shape == Shape::Cubic;
-  return x.time == y.time && x.value == y.value && x.shape == y.shape &&
-         (x.shape != Shape::Cubic || (x.out == y.out && x.out_weight == y.out_weight)) &&
-         (!reached || (x.in == y.in && x.in_weight == y.in_weight));
+  return x.time == y.time && x.value == y.value && x.shape == y.shape && x.settings == y.settings &&
+         (x.shape != Shape::Cubic || ((x.automatic || x.out == y.out) && x.out_weight == y.out_weight)) &&
+         (!reached || ((x.automatic || x.in == y.in) && x.in_weight == y.in_weight));
+}
+
+/// For each time, 1 for the numbers that have a key there in any revision, or none anywhere. Where each number has
+/// its own keys, a moved key of X also moves the curve at Y's keys beside it, and that is no edit of those.
+std::vector<Numbers> keyed_numbers(std::initializer_list<const Keys*> lanes, std::span<const double> times) {
+  const std::size_t strands = std::data(lanes)[0]->strands.size();
+  if (strands == 1) return {};
+  std::vector<Numbers> keyed(times.size(), Numbers::Zero());
+  for (int number = 0; number < static_cast<int>(strands); ++number) {
+    bool constant = true;
+    for (const Keys* keys : lanes)
+      for (const Key& key : keys != nullptr ? std::span(keys->strands[number]) : std::span<const Key>()) {
+        keyed[std::ranges::upper_bound(times, key.time) - times.begin() - 1][number] = 1;
+        constant = false;
+      }
+    if (constant)
+      for (Numbers& numbers : keyed) numbers[number] = 1;
+  }
+  return keyed;
 }
 
 bool differ_between(const Keys& a, const Keys& b, double from, double to, double tolerance) {
@@ -47,8 +69,9 @@ bool differ_between(const Keys& a, const Keys& b, double from, double to, double
 }
 
 std::vector<Deed> deeds_of(const Keys& base, const Keys& side, std::span<const double> times, double tolerance,
-                           bool resampled) {
+                           Timing timing = Timing::Same, std::span<const Numbers> keyed = {}) {
   std::vector<Deed> deeds(times.size());
+  std::vector<bool> thinned(times.size());
   for (std::size_t strand = 0; strand < base.strands.size(); ++strand) {
     const Strand &old = base.strands[strand], &own = side.strands[strand];
     for (std::size_t cell = 0, i = 0, j = 0; cell < times.size(); ++cell) {
@@ -57,6 +80,12 @@ std::vector<Deed> deeds_of(const Keys& base, const Keys& side, std::span<const d
         const bool had = i < old.size() && old[i].time < end, has = j < own.size() && own[j].time < end;
         if (!had && !has) break;
         if (had != has || !is_same_key(old, i, own, j)) deeds[cell] = Deed::Rewrote;
+        const auto is_between_keys = [](const Strand& keys, std::size_t next) {
+          return next > 0 && next < keys.size();
+        };
+        if (had != has && is_between_keys(old, i) && is_between_keys(own, j) && cell > 0 &&
+            end - times[cell - 1] < 2 * kBakedGap)
+          thinned[cell] = true;
         i += had ? 1 : 0;
         j += has ? 1 : 0;
       }
@@ -64,14 +93,20 @@ std::vector<Deed> deeds_of(const Keys& base, const Keys& side, std::span<const d
   }
   for (std::size_t cell = 0; cell < times.size(); ++cell) {
     double allowed = tolerance;
-    if (resampled)  // Another program may have interpolated in another way.
+    if (timing == Timing::Resampled)  // Another program may have interpolated in another way.
       allowed += tolerance + 0.1 * distance(base.space, base.common_at(times[cell > 0 ? cell - 1 : 0]),
                                             base.common_at(times[std::min(cell + 1, times.size() - 1)]));
-    if (differ_at(base, side, times[cell], allowed)) deeds[cell] = Deed::Moved;
+    if (!differ_at(base, side, times[cell], allowed)) continue;
+    if (keyed.empty() || keyed[cell].isZero() ||
+        !(side.at(times[cell]) - base.at(times[cell])).cwiseProduct(keyed[cell]).isZero())
+      deeds[cell] =
+          thinned[cell] && !differ_at(base, side, times[cell], kThinning * tolerance) ? Deed::Thinned : Deed::Moved;
   }
-  for (std::size_t cell = 0; cell + 1 < times.size() && !resampled; ++cell) {
+  // Programs differ in what they do to slopes when they move keys.
+  for (std::size_t cell = 0; cell + 1 < times.size() && timing == Timing::Same; ++cell) {
     Deed &left = deeds[cell], &right = deeds[cell + 1];
-    if (left == Deed::Moved || right == Deed::Moved || (left == Deed::Nothing && right == Deed::Nothing) ||
+    if (left == Deed::Moved || right == Deed::Moved || left == Deed::Thinned || right == Deed::Thinned ||
+        (left == Deed::Nothing && right == Deed::Nothing) ||
         !differ_between(base, side, times[cell], times[cell + 1], tolerance))
       continue;
     for (Deed* end : {&left, &right})
@@ -91,10 +126,11 @@ class KeyMerger {
     for (const double end : {rules.from, rules.to})
       if (std::isfinite(end)) times_.push_back(end);
     settle_times(times_);
+    keyed_ = keyed_numbers({&ours, &theirs, base}, times_);
     for (const int side : {0, 1})
       deeds_[side] = base == nullptr
-                         ? std::vector(times_.size(), Deed::Bent)
-                         : deeds_of(*base, *sides_[side], times_, rules.fit.tolerance, side == rules.resampled);
+                         ? std::vector(times_.size(), Deed::Moved)
+                         : deeds_of(*base, *sides_[side], times_, rules.fit.tolerance, rules.timings[side], keyed_);
   }
 
   std::variant<int, Keys> run(const std::function<double(double, double)>& settle) {
@@ -133,16 +169,10 @@ class KeyMerger {
     return time < rules_.from - time_slack(time) || time > rules_.to + time_slack(time);
   }
 
-  [[nodiscard]] bool collide(std::size_t cell) const {
+  bool collide(std::size_t cell) {
     if (!edits(0, cell) || !edits(1, cell)) return false;
-    const Keys &ours = *sides_[0], &theirs = *sides_[1];
-    const double tolerance = rules_.fit.tolerance;
-    if (differ_at(ours, theirs, times_[cell], tolerance)) return true;
-    const auto bends = [&](std::size_t other) {
-      return other < times_.size() && !differ_at(ours, theirs, times_[other], tolerance) &&
-             differ_between(ours, theirs, times_[std::min(cell, other)], times_[std::max(cell, other)], tolerance);
-    };
-    return bends(cell - 1) || bends(cell + 1);
+    if (apart_.empty()) apart_ = deeds_of(*sides_[0], *sides_[1], times_, rules_.fit.tolerance, Timing::Same, keyed_);
+    return is_edit(apart_[cell]);
   }
 
   void assign() {
@@ -159,7 +189,8 @@ class KeyMerger {
         continue;
       }
       const auto weight = [&](int side) {
-        return edits(side, cell) ? 2 : deeds_[side][cell] == Deed::Rewrote && !idle[side] ? 1 : 0;
+        const Deed deed = deeds_[side][cell];
+        return deed == Deed::Rewrote && idle[side] ? Deed::Nothing : std::min(deed, Deed::Bent);
       };
       sources_[cell] = weight(1) > weight(0) ? Source::Second : Source::First;
       needed_[cell] = weight(0) != weight(1);
@@ -241,7 +272,9 @@ class KeyMerger {
   const KeyRules& rules_;
   Space space_;
   std::vector<double> times_;
+  std::vector<Numbers> keyed_;
   std::array<std::vector<Deed>, 2> deeds_;
+  std::vector<Deed> apart_;  ///< Theirs against ours.
   std::vector<Source> sources_;
   std::vector<bool> needed_;  ///< Whether it matters which side a time goes to.
   std::vector<Span> spans_;
@@ -252,13 +285,13 @@ class KeyMerger {
 bool is_edited(const Keys& base, const Keys& side, double tolerance) {
   std::vector<double> times = times_of({&base, &side});
   settle_times(times);
-  return std::ranges::any_of(deeds_of(base, side, times, tolerance, false), is_edit);
+  return std::ranges::any_of(deeds_of(base, side, times, tolerance), is_edit);
 }
 
 std::vector<bool> differing_keys(const Keys& a, const Keys& b, std::span<const double> times) {
   std::vector<bool> differs;
   differs.reserve(times.size());
-  for (const Deed deed : deeds_of(a, b, times, 0, false)) differs.push_back(deed != Deed::Nothing);
+  for (const Deed deed : deeds_of(a, b, times, 0)) differs.push_back(deed != Deed::Nothing);
   return differs;
 }
 

@@ -8,14 +8,16 @@
 
 namespace gambol::detail {
 
+/// What a side did to the times of the base's keys. One that was sampled again only comes near to the base's curve.
+enum class Timing : std::uint8_t { Same, Moved, Resampled };
+
 struct KeyRules {
   Fit fit;
   double fade = 0.25;
   /// One side cut the clip down to this, so the other's keys outside it go.
   double from = -HUGE_VAL;
   double to = HUGE_VAL;
-  /// The side, 0 for ours, that was sampled again between the base's keys, and so only comes near to it.
-  int resampled = -1;
+  std::array<Timing, 2> timings{};  ///< Ours, then theirs.
 };
 
 /// Whether `side` is another curve than `base`, and not just other keys for the same one.

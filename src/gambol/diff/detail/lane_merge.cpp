@@ -11,6 +11,34 @@ bool is_same(const Lane* a, const Lane* b) { return a == nullptr || b == nullptr
 
 bool has_no_keys(const Keys& keys) { return std::ranges::all_of(keys.strands, &Strand::empty); }
 
+/// Where a retime only moved a lane's keys, they give its map exactly; `found` is the clip's, which may be a little
+/// off.
+TimeMap key_to_key(const Keys& before, const Keys& after, const TimeMap& found) {
+  constexpr double kNear = 0.1;  // Seconds.
+  std::vector<TimeMap::Knot> knots, rising;
+  for (std::size_t strand = 0; strand < before.strands.size(); ++strand) {
+    const Strand &early = before.strands[strand], &late = after.strands[strand];
+    if (early.size() != late.size()) return found;
+    std::size_t same = 0;
+    for (std::size_t key = 0; key < early.size(); ++key) {
+      same += early[key].value == late[key].value && std::abs(found.to_after(early[key].time) - late[key].time) < kNear
+                  ? 1
+                  : 0;
+      knots.push_back({early[key].time, late[key].time});
+    }
+    if (2 * same < early.size()) return found;
+  }
+  std::ranges::sort(knots, {}, &TimeMap::Knot::before);
+  for (const TimeMap::Knot& knot : knots)
+    if (rising.empty() || (knot.before > rising.back().before && knot.after > rising.back().after))
+      rising.push_back(knot);
+  // Between few keys, or keys that stayed where they were, the clip's map knows more.
+  const auto agrees = [&](const TimeMap::Knot& knot) {
+    return std::abs(found.to_after(knot.before) - knot.after) <= time_slack(knot.after);
+  };
+  return rising.size() < 3 || std::ranges::all_of(rising, agrees) ? found : TimeMap(std::move(rising));
+}
+
 /// One lane in the three revisions. Any may be null.
 struct Versions {
   const Lane* base;
@@ -180,7 +208,8 @@ class LaneMerger {
     if (timing.whole) {
       // A joint that is new to this side's clip holds its first pose.
       if (could[*timing.whole]) return take(given, *timing.whole);
-      return any.read ? std::optional(still_lane(any, *timing.whole)) : std::nullopt;
+      const bool is_new = work_.sides[*timing.whole]->item(any.target) == nullptr;
+      return is_new && any.read ? std::optional(still_lane(any, *timing.whole)) : std::nullopt;
     }
     // A lane that went with an item which is kept after all was not removed.
     std::array<bool, 2> changed{};
@@ -220,6 +249,7 @@ class LaneMerger {
     const Keys blank = at_rest(keys[2] ? *keys[2] : **model);
     for (auto& each : keys)
       if (!each) each = blank;
+    for (const int slot : {1, 2}) unwind(*keys[slot], *keys[0]);
 
     KeyRules rules{.fit = fit_of(any), .fade = work_.options.fade, .from = timing.from, .to = timing.to};
     if (timing.map) follow_leader(keys, any, timing, follower, rules);
@@ -249,7 +279,7 @@ class LaneMerger {
   /// Brings the base's keys and the follower's onto the leader's time line: onto its keys, if it was sampled again.
   void follow_leader(std::array<std::optional<Keys>, 3>& keys, const Lane& lane, const ClipTiming& timing, int follower,
                      KeyRules& rules) const {
-    const TimeMap& map = *timing.map;
+    const TimeMap map = rules.fit.framed ? *timing.map : key_to_key(*keys[2], *keys[timing.leader], *timing.map);
     const auto to_after = [&](double time) { return map.to_after(time); };
     const Clip& clip = *work_.sides[timing.leader]->clip(lane.clip);
     rules.fit.fps = clip.fps;
@@ -270,7 +300,8 @@ class LaneMerger {
         std::ranges::equal(moved, times, [&](double a, double b) { return std::abs(a - b) <= slack; });
     const bool dense = times.size() > 2 && static_cast<double>(times.size()) > 0.7 * clip.duration() * clip.fps;
     const bool sampled = rules.fit.framed || (dense && !keys_moved);
-    if (sampled && !keys_moved) rules.resampled = timing.leader;
+    for (const int side : {0, 1})
+      if (side != follower) rules.timings[side] = sampled && !keys_moved ? Timing::Resampled : Timing::Moved;
     for (const int slot : {follower, 2}) {
       if (slot < 0) continue;
       keys[slot] = sampled ? resampled(*keys[slot], times, [&](double time) { return map.to_before(time); })

@@ -144,10 +144,19 @@ class Splicer {
   /// Where a lane's stretch ends between two of its keys, it may need one there to keep its course.
   void pin_joins(Keys& made, std::size_t strand) const {
     Strand& keys = made.strands[strand];
+    // Only this strand's own keys count, and the times beside what is computed or cut.
+    std::vector<std::size_t> cells;
     for (std::size_t cell = 0; cell < times_.size(); ++cell) {
-      const std::size_t before = cell > 0 ? cell - 1 : 0, after = std::min(cell + 1, times_.size() - 1);
-      const Source source = sources_[cell];
-      const double time = times_[cell];
+      const auto has_key = [&](const Keys* lane) { return key_near(lane->strands[strand], times_[cell]) != nullptr; };
+      const Source most = std::max(
+          {sources_[cell > 0 ? cell - 1 : 0], sources_[cell], sources_[std::min(cell + 1, times_.size() - 1)]});
+      if (made.strands.size() == 1 || most >= Source::Computed || std::ranges::any_of(lanes_, has_key))
+        cells.push_back(cell);
+    }
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+      const std::size_t before = cells[index > 0 ? index - 1 : 0], after = cells[std::min(index + 1, cells.size() - 1)];
+      const Source source = sources_[cells[index]];
+      const double time = times_[cells[index]];
       if (source >= Source::Computed || (sources_[before] == source && sources_[after] == source)) continue;
       if (key_near(keys, time) != nullptr) continue;
       const Keys& owner = *lanes_[static_cast<int>(source)];
@@ -207,6 +216,18 @@ Keys converted(Keys keys, const Space& space, const Fit& fit) {
   return splice(
       shapes, shapes, times, std::vector(times.size(), Source::Computed),
       [&](double time) { return keys.common_at(time); }, fit);
+}
+
+void unwind(Keys& keys, const Keys& like) {
+  if (keys.space.kind != Space::Kind::Euler || keys.strands.size() == 1) return;
+  for (int axis = 0; axis < std::ssize(keys.strands); ++axis) {
+    Strand& strand = keys.strands[axis];
+    if (strand.empty()) continue;
+    const auto turns_at = [&](const Key& key) { return std::round((key.value[axis] - like.at(key.time)[axis]) / 360); };
+    const double turns = turns_at(strand.front());
+    if (turns == 0 || turns != turns_at(strand.back())) continue;
+    for (Key& key : strand) key.value[axis] -= 360 * turns;
+  }
 }
 
 Keys retimed(Keys keys, const std::function<double(double)>& map) {

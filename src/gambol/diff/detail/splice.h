@@ -30,6 +30,8 @@ enum class Source : std::uint8_t { First, Second, Computed, Nobody };
 
 /// The same motion in another space.
 [[nodiscard]] Keys converted(Keys keys, const Space& space, const Fit& fit);
+/// Takes off the whole turns by which Euler curves are apart from `like`. Stored rotations need none.
+void unwind(Keys& keys, const Keys& like);
 /// Each key moved to where `map` takes its time.
 [[nodiscard]] Keys retimed(Keys keys, const std::function<double(double)>& map);
 /// Straight keys at `times`, each with the value at `shown(time)`.

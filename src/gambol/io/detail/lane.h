@@ -44,6 +44,8 @@ struct Key {
   float in_weight = 1.0f / 3;  ///< The share of a segment's time that a handle spans.
   float out_weight = 1.0f / 3;
   Shape shape = Shape::Linear;
+  bool automatic = false;        ///< Its slopes follow from its neighbours.
+  std::uint32_t settings = 0;    ///< A digest of what else the file says of it.
   std::uint32_t index = 0;       ///< Among the keys of `origin`.
   const void* origin = nullptr;  ///< The format's record of the curve that stores this value; null for a new one.
 };

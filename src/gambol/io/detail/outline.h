@@ -41,6 +41,7 @@ struct Field {
   bool modelled = false;  ///< A Character holds all of it.
   bool loose = false;     ///< Can be written even if an item that it links to is gone.
   bool doubtful = false;  ///< Holds what may be the file's own numbers for items.
+  bool guessed = false;   ///< Holds what is taken for the number of data that nothing else uses.
   int mesh = -1;          ///< The item whose topology it depends on.
 
   int tag = 0;  ///< The format's own, as are the rest.

@@ -133,9 +133,11 @@ Outline outline_of(const Character& character, std::string_view bytes) {
            .parts = {spacing("heading", layout.heading), spacing("motion", layout.motion),
                      spacing("ending", std::string_view(layout.text).substr(layout.ends.back())), std::move(order)},
            .branch = true}});
-  Field frame_time = spacing("frame time", layout.frame_time);
-  frame_time.role = Role::Timing;
-  frame_time.source = borrowed(&file);
+  Field frame_time{.name = "frame time",
+                   .text = std::to_string(frame_rate(file.frame_time)),
+                   .bits = digest_of(layout.frame_time),
+                   .role = Role::Timing,
+                   .source = text};
   outline.items.push_back({.kind = "clip",
                            .name = character.clips.empty() ? "" : character.clips[0].name,
                            .clip = character.clips.empty() ? -1 : 0,

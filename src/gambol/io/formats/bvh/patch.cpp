@@ -26,9 +26,10 @@ class Writer {
  public:
   explicit Writer(const Outline& outline)
       : outline_(outline), home_(*static_cast<const Text*>(outline.source.get())), lanes_(outline.items.size()) {
-    const Field* time = outline.items[kClipItem].content.find(Field::Role::Timing);
-    frame_time_ = time->text;
-    rate_ = frame_rate(static_cast<const File*>(time->source.get())->frame_time);
+    const auto* timed =
+        static_cast<const Text*>(outline.items[kClipItem].content.find(Field::Role::Timing)->source.get());
+    frame_time_ = timed->layout.frame_time;
+    rate_ = frame_rate(timed->file.frame_time);
     for (const Lane& lane : outline.lanes) {
       lanes_[lane.target][static_cast<int>(lane.kind)] = &lane;
       const bool has_keys = lane.patch ? !lane.patch->strands[0].empty() : source_of(lane).text->file.frames() > 0;

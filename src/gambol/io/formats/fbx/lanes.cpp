@@ -15,31 +15,6 @@ constexpr std::uint32_t kBrokenTangents = 0x800, kUsualWeights = 3333U << 16U | 
 
 bool holds_keys(std::string_view name) { return name.starts_with("Key") && name != "KeyVer"; }
 
-Keys read_keys(const CurveNode& source, Keys keys) {
-  for (int number = 0; number < std::ssize(source.curves); ++number) {
-    Strand& strand = keys.strands.emplace_back();
-    if (source.curves[number].object == nullptr) continue;
-    const KeyCurve curve(*source.curves[number].object, *source.scene);
-    strand.resize(curve.times().size());
-    for (std::uint32_t index = 0; index < strand.size(); ++index) {
-      const KeyCurve::Key& given = curve.keys()[index];
-      const Shape step = (given.flags & kStepToNext) != 0 ? Shape::Leap : Shape::Step;
-      strand[index] = {.time = curve.times()[index],
-                       .value = given.value * Numbers::Unit(number),
-                       .in = given.in.slope * Numbers::Unit(number),
-                       .out = given.out.slope * Numbers::Unit(number),
-                       .in_weight = given.in.weight,
-                       .out_weight = given.out.weight,
-                       .shape = (given.flags & kStepped) != 0 ? step
-                                : (given.flags & kCubic) != 0 ? Shape::Cubic
-                                                              : Shape::Linear,
-                       .index = index,
-                       .origin = &source.curves[number]};
-    }
-  }
-  return keys;
-}
-
 /// The node's channels with their curves; none unless it has X, Y and Z or a single number, and no shared curve.
 std::vector<Curve> curves_of(const Object& node, const Tree& tree) {
   std::map<std::string, const Object*> found;
@@ -107,6 +82,38 @@ struct Stored {
     attributes.resize(ticks.size());
   }
 };
+
+Keys read_keys(const CurveNode& source, Keys keys) {
+  for (int number = 0; number < std::ssize(source.curves); ++number) {
+    Strand& strand = keys.strands.emplace_back();
+    if (source.curves[number].object == nullptr) continue;
+    const KeyCurve curve(*source.curves[number].object, *source.scene);
+    const std::vector<Attributes> stored = Stored(source.curves[number]).attributes;
+    strand.resize(curve.times().size());
+    for (std::uint32_t index = 0; index < strand.size(); ++index) {
+      const KeyCurve::Key& given = curve.keys()[index];
+      const bool automatic = (given.flags & kCubic) != 0 && !stored[index].has_user_tangents();
+      std::vector<std::uint32_t> settings = {stored[index].flags & ~kWeightedNextIn};
+      if (automatic)
+        settings.insert(settings.end(), {stored[index].data[0], index > 0 ? stored[index - 1].data[1] : 0});
+      const Shape step = (given.flags & kStepToNext) != 0 ? Shape::Leap : Shape::Step;
+      strand[index] = {.time = curve.times()[index],
+                       .value = given.value * Numbers::Unit(number),
+                       .in = given.in.slope * Numbers::Unit(number),
+                       .out = given.out.slope * Numbers::Unit(number),
+                       .in_weight = given.in.weight,
+                       .out_weight = given.out.weight,
+                       .shape = (given.flags & kStepped) != 0 ? step
+                                : (given.flags & kCubic) != 0 ? Shape::Cubic
+                                                              : Shape::Linear,
+                       .automatic = automatic,
+                       .settings = static_cast<std::uint32_t>(digest_of(settings)),
+                       .index = index,
+                       .origin = &source.curves[number]};
+    }
+  }
+  return keys;
+}
 
 class CurveWriter {
  public:

@@ -90,8 +90,22 @@ void classify(const Object& object, Field& field) {
     field.modelled = is_one_of(name, {"Vertices", "PolygonVertexIndex", "Edges", "Indexes", "Weights", "Transform",
                                       "TransformLink", "DeformPercent"});
   }
+  field.quiet = is_one_of(name, {"Version", "currentUVSet"});
+  if (!is_one_of(name, {"FileName", "Filename", "Path"})) return;
   // Exporters write the folder that they ran in.
-  field.quiet = is_one_of(name, {"Version", "currentUVSet", "FileName", "Filename", "Path"});
+  field.bits = digest_of(field.text);
+  field.text.erase(0, field.text.find_last_of("/\\") + 1);
+}
+
+/// A cluster's or a shape's lists run in step.
+void group_lists(std::vector<Field>& parts) {
+  const auto is_list = [](const Field& part) {
+    return is_one_of(part.name, {"Indexes", "Weights", "Vertices", "Normals", "BlendWeights"});
+  };
+  const auto first = std::ranges::find_if(parts, is_list) - parts.begin();
+  Field group{.name = "vertices", .modelled = true, .tag = kGroup};
+  std::ranges::copy_if(parts, std::back_inserter(group.parts), is_list);
+  if (std::erase_if(parts, is_list) > 0) parts.insert(parts.begin() + first, std::move(group));
 }
 
 class Outliner {
@@ -117,6 +131,7 @@ class Outliner {
     for (const auto& [object, item] : items_) link_children(*object, outline_.items[item]);
     for (const Node& connection : document_.tree.root["Connections"].children) connect(connection);
     mark_modelled_items();
+    mark_snapshots();
     return std::move(outline_);
   }
 
@@ -164,6 +179,7 @@ class Outliner {
     item.content.document = &document_;
     for_each_leaf(item.content, [&](Field& field) { classify(object, field); });
     std::vector<Field>& parts = item.content.parts;
+    if (is_one_of(object.subkind, {"Skin", "Cluster", "Shape"})) group_lists(parts);
     const auto self = borrowed(object.node);
     parts.push_back({.name = "name", .text = object.name, .role = Role::Name, .tag = kApart, .source = self});
     parts.push_back({.name = "type", .text = std::string(object.subkind), .tag = kApart, .source = self});
@@ -259,6 +275,21 @@ class Outliner {
                           .listed = true,
                           .tag = kConnection,
                           .source = borrowed(&connection)});
+  }
+
+  /// A property that every take keys holds only the frame that was showing when the file was saved.
+  void mark_snapshots() {
+    std::set<int> takes;
+    std::map<std::pair<int, std::string_view>, std::set<int>> keyed;
+    for (const Lane& lane : outline_.lanes) {
+      if (lane.start > lane.end) continue;
+      takes.insert(lane.clip);
+      keyed[{lane.target, lane.property}].insert(lane.clip);
+    }
+    for (const auto& [property, clips] : keyed)
+      if (clips.size() == takes.size())
+        for_each_leaf(outline_.items[property.first].content,
+                      [&](Field& field) { field.quiet = field.quiet || field.name == property.second; });
   }
 
   void mark_modelled_items() {

@@ -12,6 +12,7 @@ namespace gambol::detail::fbx {
 enum Tag : int {
   kChild,
   kApart,        ///< The object's name or type, or what only a merge reads.
+  kGroup,        ///< Children that make sense only together; they are its parts.
   kPoseNode,     ///< A child whose own child "Node" is the ID of the linked item.
   kConnection,   ///< From the linked item to this one. The source is the connection's node.
   kConnections,  ///< A branch of those.

@@ -88,8 +88,10 @@ class Writer {
   }
 
   void add_children(Node& node, const Field& field) const {
-    for (const Field& part : field.parts)
+    for (const Field& part : field.parts) {
+      if (part.tag == kGroup) add_children(node, part);
       if (part.tag == kChild || part.tag == kPoseNode) node.children.push_back(build(part));
+    }
   }
 
   Node object_node(const Item& item) {
@@ -168,7 +170,10 @@ class Writer {
       const std::string& channel = source.curves[strand].channel;
       std::optional<Node> curve = curve_node(lane, strand, home_);
       if (!curve) {
-        if (lane.patch) set_constant(node, channel, lane.patch->rest[static_cast<int>(strand)]);
+        if (lane.patch)
+          set_constant(node, channel, lane.patch->rest[static_cast<int>(strand)]);
+        else if (const Node& constant = source.object->own_property(channel); constant.exists())
+          set_constant(node, channel, constant.real(Object::kFirstValue));
         continue;
       }
       const Object* own = old != nullptr && strand < old->curves.size() ? old->curves[strand].object : nullptr;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "gambol/core/text.h"
+#include "gambol/io/formats/gltf/claims.h"
 #include "gambol/io/formats/gltf/outline.h"
 
 namespace gambol::detail::gltf {
@@ -86,6 +87,14 @@ FieldMaker::FieldMaker(const GltfDocument& document) : document_(document), acce
     tables_[table] = listed ? &document.root[pointer] : &none;
     firsts_[table + 1] = firsts_[table] + static_cast<int>(tables_[table]->size());
   }
+  if (!document.root.contains("extensionsUsed")) return;
+  const std::set<Json> accessors = claimed_accessors(document.root), views = claimed_views(document.root);
+  const Json& listed = list(document.root, "accessors");
+  for (int index = 0; index < std::ssize(listed); ++index)
+    if (!accessors.contains(index) && listed[index].contains("bufferView"))
+      unclaimed_[index] = {Mark::Kind::Accessor, index};
+  for (int index = 0; index < std::ssize(document.views); ++index)
+    if (!views.contains(index) && !document.views[index].empty()) unclaimed_[index] = {Mark::Kind::View, index};
 }
 
 const Json& FieldMaker::entries(std::string_view kind) const {
@@ -114,6 +123,9 @@ void FieldMaker::mark(std::string_view key, Json& value, const Place& place, Fie
     if (linked >= 0) {
       index = Mark{.index = static_cast<int>(field.links.size())}.json();
       field.links.push_back(linked);
+    } else if (const auto data = unclaimed_.find(index); place.in_unknown_extension && data != unclaimed_.end()) {
+      index = data->second.json();
+      field.guessed = true;
     }
     field.doubtful = field.doubtful || (is_index(index) && place.in_unknown_extension && sounds_like_an_index(key));
   };

@@ -79,7 +79,8 @@ class LaneMaker {
     if (item.kind == "joint") lane.holder = lane.target;
     const std::vector<int> morphs = on_node && lane.property == "weights" ? morphs_on(item) : std::vector<int>();
     if (morphs.empty() || morphs.size() != source.width) {
-      const Keys blank = on_node ? classify(lane, item) : Keys();
+      Keys blank = on_node ? classify(lane, item) : Keys();
+      if (source.pointer == "/rotation" && source.width == 4) blank.space.kind = Space::Kind::Quaternion;
       return finish(lane, source, blank, source.width >= 1 && source.width <= 4 && lane.property != "weights");
     }
     lane.kind = LaneKind::Weights;

@@ -95,6 +95,7 @@ class FieldMaker {
   std::array<const Json*, kTables.size()> tables_{};
   std::array<int, kTables.size() + 1> firsts_{};
   std::map<int, Data> data_;
+  std::map<Json, Mark> unclaimed_;  ///< By index.
 };
 
 [[nodiscard]] inline const Json& source_of(const Field& field) { return *static_cast<const Json*>(field.source.get()); }

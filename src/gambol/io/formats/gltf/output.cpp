@@ -7,6 +7,7 @@
 
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
+#include "gambol/io/formats/gltf/claims.h"
 #include "gambol/io/formats/gltf/uri.h"
 
 namespace gambol::detail::gltf {
@@ -26,33 +27,6 @@ std::string words(std::initializer_list<std::size_t> values) {
 }
 
 Json first_buffer(const Json& root) { return list(root, "buffers").empty() ? Json::object() : root["buffers"][0]; }
-
-/// The accessors that meshes, skins and animations use.
-std::set<Json> claimed_accessors(const Json& root) {
-  std::set<Json> claimed;
-  for (const Json& mesh : list(root, "meshes"))
-    for (const Json& primitive : list(mesh, "primitives")) {
-      claimed.insert(member(primitive, "indices"));
-      for (const Json& index : member(primitive, "attributes")) claimed.insert(index);
-      for (const Json& target : member(primitive, "targets")) claimed.insert(target.begin(), target.end());
-    }
-  for (const Json& skin : list(root, "skins")) claimed.insert(member(skin, "inverseBindMatrices"));
-  for (const Json& animation : list(root, "animations"))
-    for (const Json& sampler : list(animation, "samplers"))
-      claimed.insert({member(sampler, "input"), member(sampler, "output")});
-  return claimed;
-}
-
-std::set<Json> claimed_views(const Json& root) {
-  std::set<Json> claimed;
-  for (const Json& image : list(root, "images")) claimed.insert(member(image, "bufferView"));
-  for (const Json& accessor : list(root, "accessors")) {
-    const Json& sparse = member(accessor, "sparse");
-    for (const Json* user : {&accessor, &member(sparse, "indices"), &member(sparse, "values")})
-      claimed.insert(member(*user, "bufferView"));
-  }
-  return claimed;
-}
 
 }  // namespace
 
