@@ -41,7 +41,7 @@ TEST_P(Revisions, ConflictsAreSettledOneAtATimeInMemory) {
   Merge merge(saved("base", arm(0, 0)), saved("ours", arm(10, 20, "Paw")), saved("theirs", arm(50, 40, "Claw")));
   ASSERT_EQ(merge.conflicts().size(), 3U);
   EXPECT_EQ(describe(merge.conflicts()[0]), "Paw name: both sides changed it");
-  EXPECT_NEAR(merge.conflicts()[2].from, 3, 0.02);
+  EXPECT_NEAR(merge.conflicts()[2].from, 3, 1.0 / 30);  // The FBX writer adds keys in the frame that leads up to it.
   EXPECT_NEAR(angle_at(merge.result(), 1.5), 10, kRounding);
 
   merge.settle(1, 0.25);

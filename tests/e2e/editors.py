@@ -4,8 +4,8 @@ Each has `curves()`, {(clip, joint, channel): (times, values)}, and `change(key,
 `function(times)` to a curve: degrees about the first axis, or a length along it.
 """
 
-import copy
 import json
+import pickle
 import re
 import struct
 import zlib
@@ -28,7 +28,7 @@ def block(start, stop, size):
 
 class Editor:
     def copy(self):
-        return copy.deepcopy(self)
+        return pickle.loads(pickle.dumps(self))
 
     def changed(self, *edits):
         made = self.copy()

@@ -1,5 +1,6 @@
 """What holds of a merge in every format: its laws, its conflicts and their settling, and timing."""
 
+import itertools
 import json
 
 import numpy as np
@@ -46,8 +47,9 @@ def planted(base, random):
     return edits
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_laws(merge, base, seed):
+@pytest.mark.parametrize(("kind", "seed"), [*itertools.product(("bvh", "glb"), range(5)), ("fbx", 0)])
+def test_laws(merge, corpus, kind, seed):
+    base = edit_file(corpus / REAL[kind])
     ours, theirs = planted(base, np.random.default_rng(seed))
     x, y = base.changed(*ours), base.changed(*theirs)
     for sides in ((x, base), (base, x), (x, x)):

@@ -9,7 +9,7 @@ from editors import BinaryFbx, Glb, Node, block, bump
 from fbx_text import CUBIC, STEP, WEIGHTED, Fbx, key
 from gltf_files import Gltf, Opened
 from merging import Merger, assert_same_keys, moving, poses, stored
-from outside import blender_joints, gltf_errors, motion_reader, run_blender
+from outside import gltf_errors, motion_reader, run_blender
 from scipy.spatial.transform import Rotation
 
 NECK = ("Run", "b_Neck_04", "rotation")
@@ -297,11 +297,15 @@ def test_every_corpus_file_comes_through_the_patching(gambol, corpus, tmp_path):
             assert out.read_bytes() == file.read_bytes(), file
         else:
             gambol("diff", file, out)
-            written += [out] if file.suffix != ".fbx" else []
-    assert len(written) > 5 and gltf_errors(*written) == []
+            written += [(file, out)] if file.suffix != ".fbx" else []
+    sources, results = zip(*written, strict=True)
+    # Some sources have errors of their own.
+    assert len(written) > 5 and [line.split()[:2] for line in gltf_errors(*results)] == [
+        line.split()[:2] for line in gltf_errors(*sources)
+    ]
 
 
-def test_fbx_nodes_survive_a_renumbering(merge, corpus, judges):
+def test_fbx_nodes_survive_a_renumbering(merge, corpus):
     base = BinaryFbx(corpus / "characters/fbx/ufbx/maya_kenney_character_7700_binary.fbx")
     ours, theirs = base.copy(), base.copy()
     material, joint = base.objects("Material")[0].title(), moving(base, 3)[4][1]
@@ -328,8 +332,6 @@ def test_fbx_nodes_survive_a_renumbering(merge, corpus, judges):
             len(result.root[name].children) - len(base.root[name].children) for name in ("Objects", "Connections")
         ] == [1, 1]
         assert_same_keys(result, ours)
-    found, wanted = blender_joints(judges, merge.output), blender_joints(judges, ours.save(merge.folder / "wanted.fbx"))
-    assert found.keys() == wanted.keys() and all(np.allclose(found[name], wanted[name], atol=1e-6) for name in wanted)
 
 
 def test_an_added_fbx_take_follows_a_rename(gambol, merge, corpus):

@@ -76,16 +76,15 @@ std::vector<Deed> deeds_of(const Keys& base, const Keys& side, std::span<const d
     const Strand &old = base.strands[strand], &own = side.strands[strand];
     for (std::size_t cell = 0, i = 0, j = 0; cell < times.size(); ++cell) {
       const double end = cell + 1 < times.size() ? times[cell + 1] : HUGE_VAL;
+      if (i > 0 && j > 0 && i < old.size() && j < own.size() && end - times[cell - 1] < 2 * kBakedGap) {
+        const auto apart = [](const Key& a, const Key& b) { return std::abs(a.time - b.time) > time_slack(a.time); };
+        const bool on_keys = old[i].time < end && own[j].time < end;
+        if (!on_keys && (apart(old[i], own[j]) || apart(old[i - 1], own[j - 1]))) thinned[cell] = true;
+      }
       while (true) {
         const bool had = i < old.size() && old[i].time < end, has = j < own.size() && own[j].time < end;
         if (!had && !has) break;
         if (had != has || !is_same_key(old, i, own, j)) deeds[cell] = Deed::Rewrote;
-        const auto is_between_keys = [](const Strand& keys, std::size_t next) {
-          return next > 0 && next < keys.size();
-        };
-        if (had != has && is_between_keys(old, i) && is_between_keys(own, j) && cell > 0 &&
-            end - times[cell - 1] < 2 * kBakedGap)
-          thinned[cell] = true;
         i += had ? 1 : 0;
         j += has ? 1 : 0;
       }

@@ -97,6 +97,10 @@ void classify(const Object& object, Field& field) {
   field.text.erase(0, field.text.find_last_of("/\\") + 1);
 }
 
+bool is_named_after_take(const Object& layer) {
+  return !layer.destinations.empty() && layer.destinations[0].other->name == layer.name;
+}
+
 /// A cluster's or a shape's lists run in step.
 void group_lists(std::vector<Field>& parts) {
   const auto is_list = [](const Field& part) {
@@ -182,6 +186,9 @@ class Outliner {
     if (is_one_of(object.subkind, {"Skin", "Cluster", "Shape"})) group_lists(parts);
     const auto self = borrowed(object.node);
     parts.push_back({.name = "name", .text = object.name, .role = Role::Name, .tag = kApart, .source = self});
+    // Exporters name these after their joint or take.
+    parts.back().quiet =
+        is_one_of(item.kind, {"attribute", "cluster"}) || (item.kind == "layer" && is_named_after_take(object));
     parts.push_back({.name = "type", .text = std::string(object.subkind), .tag = kApart, .source = self});
     if (object.kind == "Model") {
       parts.push_back({.name = "parent", .role = Role::Parent, .modelled = true, .tag = kParent});

@@ -188,7 +188,9 @@ class Writer {
     Node& properties = child_of(node, "Properties70");
     for (Node& entry : properties.children)
       if (entry.text() == channel && entry.values.size() > Object::kFirstValue) {
-        entry.values[Object::kFirstValue] = value;
+        Value& stored = entry.values[Object::kFirstValue];
+        const bool is_whole = !stored.is_real() && value == std::round(value);
+        if (stored.to_real() != value) stored = is_whole ? Value(static_cast<int>(value)) : Value(value);
         return;
       }
     properties.add("P", channel, "Number", "", "A", value);
