@@ -92,7 +92,7 @@ class Writer {
   }
 
   [[nodiscard]] fs::path data_file_name() const {
-    const fs::path own = decode_percent(text(home_.root["buffers"][0], "uri"));
+    fs::path own = decode_percent(text(home_.root["buffers"][0], "uri"));
     if (destination_.in_place && is_below_folder(own) && own.extension() == ".bin") return own;
     return destination_.file.filename().replace_extension(".bin");
   }
