@@ -9,16 +9,17 @@ namespace {
 
 using detail::OffsetCurve;
 
-constexpr float kFade = 0.3f;           // Seconds in which a foot's correction dies away.
-constexpr float kHipsFade = 0.6f;       // The hips carry the whole body, so they change more slowly.
-constexpr float kOnFloor = 0.09f;       // Metres: a foot planted higher is on something else.
-constexpr float kClearance = 0.03f;     // Metres under a foot that moves at kSwingSpeed or more.
-constexpr float kSwingSpeed = 0.5f;     // Metres per second.
-constexpr float kMostHeelLift = 0.45f;  // Radians.
-constexpr float kStraightKnee = 0.26f;  // Radians.
-constexpr float kKneeSeconds = 0.04f;   // Over which a knee is eased.
-constexpr float kLongestRoll = 0.2f;    // Seconds.
-constexpr float kSettled = 0.15f;       // Metres per second.
+constexpr float kFade = 0.3f;             // Seconds in which a foot's correction dies away.
+constexpr float kHipsFade = 0.6f;         // The hips carry the whole body, so they change more slowly.
+constexpr float kOnFloor = 0.09f;         // Metres: a foot planted higher is on something else.
+constexpr float kClearance = 0.03f;       // Metres under a foot that moves at kSwingSpeed or more.
+constexpr float kSwingSpeed = 0.5f;       // Metres per second.
+constexpr float kMostHeelLift = 0.45f;    // Radians.
+constexpr float kStraightKnee = 0.26f;    // Radians.
+constexpr float kKneeSeconds = 0.04f;     // Over which a knee is eased.
+constexpr float kLongestRoll = 0.2f;      // Seconds.
+constexpr float kLongestLeaving = 0.04f;  // Seconds, on uneven ground, where a rising toe may only be climbing.
+constexpr float kSettled = 0.15f;         // Metres per second.
 constexpr float kKneeFade = 0.25f;
 constexpr float kMostDrop = 0.25f;  // Metres.
 
@@ -69,7 +70,7 @@ class FootPlanner {
 
   /// How far the hips must sink for the leg to reach a foot that bears weight.
   [[nodiscard]] float drop_needed(int frame) const {
-    if (!firm(frame)) return 0;
+    if (!firm(frame) && foothold(frame) == nullptr) return 0;
     const Vec3 leg = hip_[frame] - ankle_[frame];
     const float highest = std::sqrt(std::max(square(reach_[frame]) - on_ground(leg).squaredNorm(), 0.0f));
     return std::min(leg.y() - highest, kMostDrop * size_);
@@ -124,13 +125,16 @@ class FootPlanner {
     for (const detail::Run& plant : detail::runs_of(count_, [&](int frame) { return planted(frame); })) {
       const int most = std::min(static_cast<int>(kLongestRoll * fps_), (plant.size() - 1) / 2);
       for (int frame = plant.first; frame > 0 && frame < plant.first + most; ++frame) {
-        const float moved =
-            std::max((ankle_[frame + 1] - ankle_[frame]).norm(), (toe_[frame + 1] - toe_[frame]).norm());
+        // On uneven ground the whole body rises and falls, planted feet too, until they are locked.
+        const Vec3 carried(0, ground_ != nullptr ? ankle_[frame + 1].y() - ankle_[frame].y() : 0, 0);
+        const float moved = std::max((ankle_[frame + 1] - ankle_[frame] - carried).norm(),
+                                     (toe_[frame + 1] - toe_[frame] - carried).norm());
         if (!contacts_[frame].foot(1 - side_) || !contacts_[frame + 1].foot(1 - side_) || moved < settled) break;
         rolling_[frame] = aloft_[frame] = true;
       }
       if (plant.first > 0 && most > 0) aloft_[plant.first] = true;
-      for (int frame = plant.last - 1; frame >= plant.last - most && toe_[frame].y() - toe_[frame - 1].y() > settled;
+      const int leaving = ground_ != nullptr ? std::min(most, static_cast<int>(kLongestLeaving * fps_)) : most;
+      for (int frame = plant.last - 1; frame >= plant.last - leaving && toe_[frame].y() - toe_[frame - 1].y() > settled;
            --frame)
         aloft_[frame] = true;
     }
