@@ -9,6 +9,7 @@ namespace {
 
 // Lengths are for a figure of size 1.
 constexpr float kLongestStep = 0.7f;
+constexpr float kHardStep = 0.1f;     // Above the highest easy one, with room before and after it.
 constexpr float kHighestKerb = 0.3f;  // That is stepped over and not on.
 constexpr float kLongestJump = 5;
 constexpr float kShortestLanding = 0.7f;
@@ -21,6 +22,7 @@ constexpr float kMostDeeper = 1.25f;
 constexpr float kMostTuck = 0.4f;
 
 constexpr float kUnaskedCost = 1;
+constexpr float kHardStepCost = 3;  // More than any jump.
 constexpr float kSkipCost = 0.01f;
 
 /// What lies between two treads. Heights are measured from the first.
@@ -31,6 +33,10 @@ struct Gap {
   [[nodiscard]] float length() const { return to.first - from.last; }
   [[nodiscard]] float middle() const { return (from.to + to.from) / 2; }
 };
+
+float highest_step(const Climbing& climbing, int way) {
+  return std::max(0.37f * climbing.size, climbing.stair_rises[way] + 0.15f * climbing.size);
+}
 
 class Crossings {
  public:
@@ -83,10 +89,12 @@ class Crossings {
 
   [[nodiscard]] Move step(int from, int to) const {
     const Gap between = gap(from, to);
-    const bool can = between.length() < kLongestStep * size_ &&
-                     std::abs(between.rise) < highest_step(tables_.climbing, between.rise > 0 ? kUp : kDown) &&
+    const float excess = std::abs(between.rise) - highest_step(tables_.climbing, between.rise > 0 ? kUp : kDown);
+    const bool is_lone = std::min(between.from.to - between.from.from, between.to.to - between.to.from) > size_;
+    const bool can = between.length() < kLongestStep * size_ && excess < (is_lone ? kHardStep * size_ : 0) &&
                      between.top < std::max(between.rise + 0.02f * size_, kHighestKerb * size_);
-    return {can ? kSkipCost * static_cast<float>(to - from - 1) : INFINITY, from};
+    if (!can) return {};
+    return {kSkipCost * static_cast<float>(to - from - 1) + (excess > 0 ? kHardStepCost : 0), from};
   }
 
   [[nodiscard]] Move jump(int from, int to) const {
@@ -210,10 +218,6 @@ class Crossings {
 };
 
 }  // namespace
-
-float highest_step(const Climbing& climbing, int way) {
-  return std::max(0.37f * climbing.size, climbing.stair_rises[way] + 0.15f * climbing.size);
-}
 
 std::optional<int> plan_crossings(Profile& profile, const Tables& tables, const Guide& guide, std::span<Goal> goals) {
   return Crossings(profile, tables, guide, goals).plan();

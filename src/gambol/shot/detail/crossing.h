@@ -10,7 +10,4 @@ namespace gambol::detail {
 [[nodiscard]] std::optional<int> plan_crossings(Profile& profile, const Tables& tables, const Guide& guide,
                                                 std::span<Goal> goals);
 
-/// The highest step that the library can take in that way.
-[[nodiscard]] float highest_step(const Climbing& climbing, int way);
-
 }  // namespace gambol::detail

@@ -53,8 +53,10 @@ Footwork::Footwork(const Tables& tables, const Route& route)
 float Footwork::mismatch_cost(float metres, float along) const {
   const float miss = std::abs(metres) / size_;
   // A square would reward short steps, and so dithering, on every hill.
-  const float easy = profile_.at(along).surface == Surface::Broken ? kBrokenMismatch : kEasyMismatch;
-  return 0.2f * miss + 12 * square(std::max(miss - easy, 0.0f));
+  const float cost = 0.2f * miss + 6 * square(std::max(miss - kEasyMismatch, 0.0f));
+  if (profile_.at(along).surface != Surface::Broken) return cost;
+  // Bounded, or any clip at all would look better than a high step.
+  return cost + 12 * square(std::clamp(miss - kBrokenMismatch, 0.0f, kEasyMismatch - kBrokenMismatch));
 }
 
 void Footwork::look_ahead() {
