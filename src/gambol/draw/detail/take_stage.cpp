@@ -48,7 +48,7 @@ std::vector<Affine> world_of(const TakeAgent& agent, double motion_time) {
   return world_matrices(skeleton, pose);
 }
 
-/// Rows that rise with no ground under them get a step each, which together look like a stand.
+/// Rows that rise with no scenery under them get a step each, which together look like a stand.
 Surface step_under(const TakeAgent& agent, double time, float stature) {
   static const Mesh block = [] {
     Mesh mesh;
@@ -84,7 +84,6 @@ TakeStage::TakeStage(const Take& take, std::string_view follow, bool bones, cons
     everyone_.push_back({&agent, &costume, palette.tint_for(agent.name, costume.plain)});
   }
   choose_subject(take, follow);
-  has_ground_ = std::ranges::count(take.scenery(), "ground", &Scenery::name) > 0;
   for (const Scenery& piece : take.scenery()) {
     const Character& set = *piece.character;
     const Wardrobe& wardrobe = wardrobes_.emplace_back(set, monitor);
@@ -192,7 +191,7 @@ void TakeStage::add_surfaces(const Figurant& figurant, double time, const Camera
   double moment = agent.motion_time(time);
   if (level + 1 == costume.details.size()) moment = std::round(moment * agent.motion->fps()) / agent.motion->fps();
   const std::vector<Affine> world = world_of(agent, moment);
-  if (!has_ground_ && agent.placement.position.y() > studio().floor + 0.05f * costume.stature)
+  if (!has_scenery() && agent.placement.position.y() > studio().floor + 0.05f * costume.stature)
     surfaces.push_back(step_under(agent, time, costume.stature));
   for (const Part& part : detail.character->parts)
     surfaces

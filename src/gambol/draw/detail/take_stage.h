@@ -43,7 +43,6 @@ class TakeStage : public Stage {
   void add_outline(const Figurant& figurant, double time, Moment& moment) const;
   void add_surfaces(const Figurant& figurant, double time, const Camera& camera, std::vector<Surface>& surfaces) const;
 
-  bool has_ground_ = false;
   std::deque<Character> stand_ins_;
   std::deque<Wardrobe> wardrobes_;
   std::map<const Character*, Costume> costumes_;
