@@ -51,7 +51,7 @@ namespace {
 
 using detail::Series;
 
-const Body& checked(const Skeleton& skeleton, const Body& body, const Pose& base) {
+Body checked(const Skeleton& skeleton, const Body& body, const Pose& base) {
   const auto known = [&](int joint) { return joint >= -1 && joint < skeleton.size(); };
   const auto below = [&](int joint, int above) {
     return above >= 0 && known(joint) && skeleton.is_below(joint, above);

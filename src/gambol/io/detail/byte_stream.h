@@ -140,7 +140,7 @@ class ByteReader {
   }
   template <std::floating_point T>
   void take(T& value) {
-    std::memcpy(&value, raw(sizeof value).data(), sizeof value);
+    raw(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   }
   void take(std::string_view& text) { text = raw(count()); }
   void take(std::string& text) { text = raw(count()); }

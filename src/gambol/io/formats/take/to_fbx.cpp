@@ -23,7 +23,7 @@ class Draft {
   [[nodiscard]] std::uint64_t size() const { return size_; }
   void append(std::string_view bytes) { write(std::exchange(size_, size_ + bytes.size()), bytes); }
   void write(std::uint64_t offset, std::string_view bytes) {
-    check(stream_.seekp(static_cast<std::streamoff>(offset)).write(bytes.data(), std::ssize(bytes)));
+    check(stream_.seekp(static_cast<std::streamoff>(offset)) << bytes);
   }
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t size) {
     std::string bytes(size, '\0');
