@@ -170,7 +170,7 @@ std::vector<float> Ground::floors(const Vec2& place, float headroom) const {
   return heights;
 }
 
-std::optional<float> Ground::height_near(Vec2 place, float height) const {
+std::optional<float> Ground::height_near(const Vec2& place, float height) const {
   const std::vector<float> heights = floors(place);
   if (heights.empty()) return std::nullopt;
   return std::ranges::min(heights, {}, [height](float floor) { return std::abs(floor - height); });

@@ -27,7 +27,7 @@ class Ground {
   /// The heights of those with at least `headroom` metres free above them, from the lowest up.
   [[nodiscard]] std::vector<float> floors(const Vec2& place, float headroom = 1) const;
   /// The floor nearest to `height`, or nothing beyond the mesh.
-  [[nodiscard]] std::optional<float> height_near(Vec2 place, float height) const;
+  [[nodiscard]] std::optional<float> height_near(const Vec2& place, float height) const;
   /// The first surface that something dropped from `point` would meet.
   [[nodiscard]] std::optional<Surface> below(const Vec3& point) const;
   /// Whether a face lies across the straight line between two points.
