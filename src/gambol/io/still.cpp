@@ -44,11 +44,4 @@ Character still_scene(const Character& character, const Clip* clip, double time)
   return still;
 }
 
-Character still_set(const Character& character) {
-  Character still = still_scene(character, nullptr, 0);
-  for (std::size_t part = 0; part < character.parts.size(); ++part)
-    if (character.meshes[character.parts[part].mesh].normals.empty()) still.meshes[part].normals = {};
-  return still;
-}
-
 }  // namespace gambol

@@ -50,7 +50,7 @@ void add_shape(Mesh& mesh, const Obstacle& obstacle) {
 
 Character load_parts(const MeshParts& parts, const Monitor& monitor) {
   const Character whole = load(parts.file, {parts.unit, parts.up}, monitor);
-  Character still = still_set(whole);
+  Character still = still_scene(whole, nullptr, 0);
   std::vector<std::string> names;
   const auto is_chosen = [&](const std::string& name) {
     if (!name.empty() && names.size() < 100 && std::ranges::count(names, name) == 0) names.push_back(name);

@@ -12,7 +12,7 @@ namespace gambol::detail::take {
 Ensemble::Ensemble(const Take& take) : take_(take), index_(take) {
   scenery_.reserve(take.scenery().size());
   for (const Scenery& piece : take.scenery()) {
-    scenery_.push_back(still_set(*piece.character));
+    scenery_.push_back(still_scene(*piece.character, nullptr, 0));
     scenery_.back().document = piece.character->document;
   }
   for (const Index::Figure& figure : index_.characters) owners_.push_back(figure.character);
