@@ -4,8 +4,8 @@ import subprocess
 
 import numpy as np
 import pytest
-from drawings import SCENES, alpha, mask_of, overlap, photograph, upright
-from PIL import Image, ImageOps
+from drawings import SCENES, alpha, as_image, mask_of, noise, overlap, photograph, upright
+from PIL import Image, ImageDraw, ImageOps
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +42,46 @@ def test_a_drawing_is_found_in_any_scene_and_nothing_on_its_blank_page(gambol, c
     if scene in ("ruled on wood", "white table", "cloth"):
         photograph(Image.new("RGB", (1, 1), "white"), Image.new("L", (1, 1)), SCENES[scene])[0].save(tmp_path / "a.jpg")
         gambol.refuses("puppet", "cut", tmp_path / "a.jpg", "-o", tmp_path / "a.png", saying=["a.jpg", "blank"])
+
+
+def gingerbread(ground, fill, line):
+    picture = Image.new("RGB", (600, 700), ground)
+    pen = ImageDraw.Draw(picture)
+    half = [(40, 200), (180, 260), (165, 300), (50, 270), (55, 420), (100, 630), (40, 630), (0, 460)]
+    pen.polygon([(300 + x, y) for x, y in half] + [(300 - x, y) for x, y in half[-2::-1]], fill, line, 4)
+    pen.ellipse((235, 80, 365, 210), fill, line, 4)
+    return picture
+
+
+def on_table(sheet, shade, grain):
+    table = as_image(np.full(3, shade) + grain * noise(1, (1000, 1100), (60, 3)))
+    table.paste(sheet, (200, 200))
+    return table
+
+
+def in_open_border(sheet):
+    ImageDraw.Draw(sheet).line([(570, 30), (30, 30), (30, 670), (570, 670)], "black", 40)
+    return sheet
+
+
+# The colours of the ground, the body and its outline, and what is then done to the sheet.
+HARD_CASES = {
+    "grained pale table": (
+        ("white", "red", "black"),
+        lambda sheet, true: on_table(sheet, *((0, 0) if true else (200, 7))),
+    ),
+    "dim sheet on white": (("#808080", "#808080", "black"), lambda sheet, true: on_table(sheet, 0 if true else 250, 0)),
+    "open border": (("white", "red", "black"), lambda sheet, true: sheet if true else in_open_border(sheet)),
+    "paint on black": (("black", "orange", "orange"), lambda sheet, true: sheet),
+}
+
+
+@pytest.mark.parametrize("case", HARD_CASES)
+def test_the_figure_is_told_from_its_surroundings(gambol, tmp_path, case):
+    colours, placed = HARD_CASES[case]
+    placed(gingerbread(*colours), False).save(tmp_path / "a.png")
+    true = np.asarray(placed(gingerbread("black", "white", "white"), True))[..., 0] > 127
+    assert overlap(cut(gambol, tmp_path / "a.png", tmp_path), true) > 0.95
 
 
 @pytest.mark.parametrize("orientation", range(2, 9))

@@ -12,6 +12,7 @@ inline constexpr int kWorkingSide = 1024;
 struct Sheet {
   Mask area;  ///< Convex.
   cv::Vec3f colour;
+  Mask lighter;  ///< A four-sided part of it that may be the real sheet, on a pale table. Usually empty.
 };
 
 /// The paper, lit or shaded, apart from the table round it.

@@ -76,6 +76,12 @@ Mask filled(const std::vector<Outline>& outlines, cv::Size size) {
   return mask;
 }
 
+bool has_four_sides(const Outline& hull) {
+  Outline corners;
+  cv::approxPolyDP(hull, corners, 0.03 * longer_side(cv::boundingRect(hull).size()), true);
+  return corners.size() == 4;
+}
+
 Mask hull_of(const Mask& mask) {
   Outline points, hull;
   for (const Outline& outline : outlines_of(mask)) points.insert(points.end(), outline.begin(), outline.end());

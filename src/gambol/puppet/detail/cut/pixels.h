@@ -45,6 +45,8 @@ using Outline = std::vector<cv::Point>;
 /// The outer edge of each piece.
 std::vector<Outline> outlines_of(const Mask& mask);
 Mask filled(const std::vector<Outline>& outlines, cv::Size size);
+/// Whether a convex outline is near to a quadrilateral.
+bool has_four_sides(const Outline& hull);
 Mask hull_of(const Mask& mask);
 /// The pieces of `mask` that hold a pixel of `seeds`.
 Mask pieces_touching(const Mask& mask, const Mask& seeds, int connectivity = 8);

@@ -33,6 +33,14 @@ bool is_same_paper(const Patch& patch, const Patch& paper) {
          patch.busyness() < paper.busyness() + 0.2;
 }
 
+/// The hull of the patch round the middle, if it has four sides and is lighter than the `paper` just beyond them.
+Mask lighter_part(const cv::Mat3b& plain, const Mask& patch, const Mask& paper) {
+  const Mask hull = hull_of(patch), beyond = paper & grown(hull, 8) & ~hull;
+  if (hull(hull.rows / 2, hull.cols / 2) == 0 || cv::countNonZero(beyond) == 0) return {};
+  const double step = cv::norm(cv::mean(plain, patch & ~shrunk(hull, 8))) / cv::norm(cv::mean(plain, beyond));
+  return step > 1.06 && has_four_sides(outlines_of(hull).front()) ? hull : Mask();
+}
+
 }  // namespace
 
 float tint_difference(const cv::Vec3f& a, const cv::Vec3f& b) {
@@ -73,12 +81,18 @@ Sheet find_sheet(const cv::Mat3b& image, const Mask& within) {
     return {within, cv::Vec3d(mean[0], mean[1], mean[2])};
   }
 
-  // A hard shadow or a large figure splits the paper. A plain grey table passes for shade, and does no harm.
+  // A hard shadow or a large figure splits the paper. A pale or grey table passes for shade.
   std::vector<uchar> is_paper(patches.size());
   for (std::size_t label = 1; label < patches.size(); ++label)
     is_paper[label] = patches[label].area >= paper.area / 25 && is_same_paper(patches[label], paper) ? 255 : 0;
   std::transform(labels.begin(), labels.end(), even.begin(), [&](int label) { return is_paper[label]; });
-  return {Mask((resized(hull_of(even), image.size()) > 127) & within), paper.colour()};
+  const auto enlarged = [&](const Mask& mask) { return Mask((resized(mask, image.size()) > 127) & within); };
+  Sheet sheet{enlarged(hull_of(even)), paper.colour()};
+  for (int label = 1; label < std::ssize(patches); ++label) {
+    if (is_paper[label] == 0 || patches[label].area < small.size().area() / 20) continue;
+    if (const Mask part = lighter_part(plain, labels == label, even); !part.empty()) sheet.lighter = enlarged(part);
+  }
+  return sheet;
 }
 
 }  // namespace gambol::puppet::cut
