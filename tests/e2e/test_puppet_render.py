@@ -162,6 +162,7 @@ DAMAGE = {
     "data: URI": lambda file: file.update(page="page.png"),
     "page": lambda file: file.update(page="data:,text"),
     "rig": lambda file: file["rig"].update(triangles=[0, 1, 99]),
+    "rig.pivots": lambda file: file["rig"].update(pivots=[1]),
     "rig.slots": lambda file: file["rig"]["slots"].pop(),
     "no such handle": lambda file: file["takes"][0]["layers"][0]["gestures"][0].update(handle="tail"),
     "gestures[0]": lambda file: file["takes"][0]["layers"][0]["gestures"][0].update(times=[1, 0]),

@@ -180,7 +180,11 @@ Backdrop read_backdrop(const JsonValue& object) {
 
 Rig read_rig(const JsonValue& object) {
   object.allow_keys({"handles", "vertices", "triangles", "pivots", "slots", "weights"});
-  Rig rig{read_handles(object["handles"]), {read_points(object["vertices"])}, read_points(object["pivots"])};
+  // Not in one brace list: GCC 12 frees a nested member twice if a later one throws.
+  Rig rig;
+  rig.handles = read_handles(object["handles"]);
+  rig.mesh.vertices = read_points(object["vertices"]);
+  rig.pivots = read_points(object["pivots"]);
   const std::vector<int> corners = read_list(object["triangles"], read_whole);
   if (corners.size() % 3 != 0) object["triangles"].fail("its count of numbers is no multiple of 3", kMakeAgain);
   for (std::size_t at = 0; at < corners.size(); at += 3)
