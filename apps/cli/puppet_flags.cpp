@@ -112,11 +112,11 @@ void PuppetFlags::add_to(Command& command) {
   clip.add_convention_to(command);
 }
 
-Puppet PuppetFlags::make(bool must_move) const {
+Puppet PuppetFlags::make(Walk walk) const {
   const auto backdrop = background.empty() ? std::nullopt : std::optional(parse_backdrop(background));
   Puppet made = naming({input}, [&] { return open_or_cut(input, cut); });
   if (backdrop) made.backdrop = *backdrop;
-  const std::string wanted = motion.empty() && must_move && made.takes.empty() ? "walk" : motion;
+  const std::string wanted = motion.empty() && walk != Walk::Never && made.takes.empty() ? "walk" : motion;
   if (wanted.empty() && (travel || duration || view != "auto" || facing != "auto" || !clip.clip.empty()))
     throw Error("--travel, --duration, --view, --facing and --clip shape a new take",
                 "say which with --motion, such as --motion walk");
@@ -128,7 +128,9 @@ Puppet PuppetFlags::make(bool must_move) const {
     naming({input}, [&] { set_handles(made, suggest_handles(made, plan), console()); });
   }
   if (wanted.empty()) return made;
-  if (!has_human_skeleton(made.rig->handles))
+  const bool human = has_human_skeleton(made.rig->handles);
+  if (!human && motion.empty() && walk == Walk::IfHuman) return made;
+  if (!human)
     throw Error({handles.empty() ? input : handles}, "these handles are not a human skeleton, which a motion needs",
                 "use --body human, or name them as `gambol puppet new --save-handles` does");
   put_take(made, take_from(*this, wanted, *made.rig));

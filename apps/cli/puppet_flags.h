@@ -22,8 +22,9 @@ struct PuppetFlags {
   std::string background;
 
   void add_to(Command& command);
-  /// With `must_move`, a puppet that has no take walks.
-  [[nodiscard]] puppet::Puppet make(bool must_move) const;
+  /// Whether a puppet that has no take is made to walk.
+  enum class Walk { Never, IfHuman, Always };
+  [[nodiscard]] puppet::Puppet make(Walk walk) const;
 };
 
 }  // namespace gambol::cli

@@ -141,6 +141,12 @@ def test_edited_handles_keep_the_takes(gambol, cat, tmp_path):
     assert [take["name"] for take in made["takes"]] == ["walk", "jump"]
 
 
+def test_a_rig_that_cannot_walk_is_exported_at_rest(gambol, cat, tmp_path):
+    gambol("puppet", "render", cat / "cat.jpg", "-o", tmp_path / "a.glb", "--body", "free")
+    info = gambol.json("info", tmp_path / "a.glb")
+    assert info["meshes"] and not info["clips"] and not gltf_errors(tmp_path / "a.glb")
+
+
 def test_mistakes_get_one_clear_message(gambol, cat, tmp_path):
     puppet, out = cat / "cat.puppet", tmp_path / "out.mp4"
     Image.new("RGB", (300, 400), (240, 238, 230)).save(tmp_path / "blank.png")

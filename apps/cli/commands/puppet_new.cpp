@@ -45,7 +45,7 @@ void define_new(Command& command) {
     if (extension != ".puppet" && extension != ".json")
       throw Error({arguments.output}, "this is no name for a puppet",
                   "end it in .puppet, or make a film with `gambol puppet render`");
-    const puppet::Puppet made = arguments.flags.make(false);
+    const puppet::Puppet made = arguments.flags.make(PuppetFlags::Walk::Never);
     save_puppet(made, arguments.output);
     if (!arguments.handles.empty()) write_file(arguments.handles, handles_json(made.rig->handles));
     if (arguments.json) print_json(summary_of(made));

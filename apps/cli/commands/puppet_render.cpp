@@ -1,6 +1,7 @@
 #include "cli/console.h"
 #include "cli/picture_size.h"
 #include "cli/puppet_flags.h"
+#include "gambol/core/text.h"
 #include "gambol/puppet/puppet_export.h"
 
 namespace gambol::cli {
@@ -35,7 +36,10 @@ void define(Command& command) {
     const bool still = puppet::names_a_still(arguments.output);
     if (arguments.size) std::tie(options.width, options.height) = parse_size(*arguments.size);
     options.framing = static_cast<puppet::Framing>(std::ranges::find(framings, arguments.framing) - framings.begin());
-    const puppet::Puppet made = arguments.flags.make(options.time || !still);
+    using enum PuppetFlags::Walk;
+    const std::string extension = lower_case(arguments.output.extension().string());
+    const bool mesh = extension == ".glb" || extension == ".gltf";
+    const puppet::Puppet made = arguments.flags.make(mesh ? IfHuman : options.time || !still ? Always : Never);
     if (!arguments.flags.background.empty()) options.backdrop = made.backdrop;
     try {
       export_puppet(made, arguments.output, options, console());
