@@ -59,9 +59,11 @@ def on_table(sheet, shade, grain):
     return table
 
 
-def in_open_border(sheet):
-    ImageDraw.Draw(sheet).line([(570, 30), (30, 30), (30, 670), (570, 670)], "black", 40)
-    return sheet
+def in_open_border(sheet, true):
+    page = ImageOps.expand(sheet.reduce(2), 280, sheet.getpixel((0, 0)))
+    if not true:
+        ImageDraw.Draw(page).line([(700, 140), (140, 140), (140, 780), (700, 780)], "black", 30)
+    return page
 
 
 # The colours of the ground, the body and its outline, and what is then done to the sheet.
@@ -71,7 +73,7 @@ HARD_CASES = {
         lambda sheet, true: on_table(sheet, *((0, 0) if true else (200, 7))),
     ),
     "dim sheet on white": (("#808080", "#808080", "black"), lambda sheet, true: on_table(sheet, 0 if true else 250, 0)),
-    "open border": (("white", "red", "black"), lambda sheet, true: sheet if true else in_open_border(sheet)),
+    "open border": (("white", "red", "black"), in_open_border),
     "paint on black": (("black", "orange", "orange"), lambda sheet, true: sheet),
 }
 
