@@ -212,6 +212,26 @@ def test_no_one_swerves_off_a_bridge(gambol, tmp_path):
     assert nearest(hips) >= 0.8 and np.abs(hips[..., 2]).max() < 0.9 and hips[..., 1].min() > 3.8
 
 
+def test_a_standing_crowd_jumps_on_the_spot_and_an_edit_keeps_its_heading(gambol, tmp_path):
+    crowd = {"name": "c", "count": 4, "area": box(0, 0, 6, 6), "labels": [{"label": "jump", "time": 3}], "variety": 2}
+    _, hips = solve(gambol, tmp_path, crowd)
+    assert np.abs(flat(hips - hips[:, :1])).max() < 0.5
+    left = np.subtract(*(Take(tmp_path / "take.glb", "c.2")[side + "UpLeg"][0] for side in ("Left", "Right")))
+    solve(gambol, tmp_path, crowd, agents=[{"name": "c.2", "size": 1.2}])
+    assert Take(tmp_path / "take.glb", "c.2").facing_error(0, -left[2], left[0]) < 10
+
+
+def test_avoidance_knows_heights_shared_goals_and_those_who_only_stand(gambol, tmp_path):
+    decks = {"name": "c", "points": [[0, 0, 0], [0, 5, 0]], "travel": [0, 0, 4]}
+    assert solve(gambol, tmp_path, decks, avoid=0.6)[0]["too_close"] == []
+    crowds = [{"name": name, "points": [[x, 0, 0]], "goal": [0, 0, 6]} for name, x in (("a", -3), ("b", 3))]
+    assert nearest(solve(gambol, tmp_path, *crowds, avoid=0.6)[1]) >= 0.6
+    row = {"name": "c", "points": [[0, 0, 0], [0.4, 0, 0], [3, 0, 0]], "duration": 1, "variety": 1}
+    assert solve(gambol, tmp_path, row, avoid=0.6)[0]["too_close"] == [
+        {"a": "c.0", "b": "c.1", "time": 0, "distance": 0.4}
+    ]
+
+
 def test_those_who_cannot_part_are_listed(gambol, tmp_path):
     agents = [{"name": name, "constraints": [position(x, 0), span("idle", 0, 1)]} for name, x in (("a", 0), ("b", 0.3))]
     report, hips = solve(gambol, tmp_path, agents=agents, avoid=0.6)

@@ -127,6 +127,12 @@ def test_durations_in_seconds_and_between_agents(gambol, tmp_path):
     assert end - ann.distances(4, 0).argmin() == 150 and bob.distances(9, 3).argmin() == end
 
 
+def test_a_duration_runs_from_the_start_of_a_curve(gambol, tmp_path):
+    curve = {"type": "curve", "points": [[0, 0, 0], [3, 0, 1], [7, 0, 0]]}
+    (ann,) = solve(gambol, tmp_path, [agent("ann", curve)], [{"type": "duration", "a": "ann", "seconds": 5}])
+    assert ann.distances(7, 0).argmin() == 150
+
+
 def test_a_meeting_in_the_middle_of_a_curve(gambol, tmp_path):
     curve = {"type": "curve", "points": [[0, 0, 0], [4, 0, 2], [8, 0, 2], [12, 0, 0], [16, 0, -1]], "time": 13}
     agents = [agent("ann", curve), agent("bob", position(7, 10, 0), position(9, -6, 13))]

@@ -33,6 +33,14 @@ std::optional<double>* time_slot(Constraint& constraint) {
       constraint.rule);
 }
 
+std::size_t open_with_a_place(Agent& agent) {
+  std::vector<Constraint>& constraints = agent.constraints;
+  auto first = std::ranges::find_if(constraints, [](const Constraint& own) { return place_in(own) != nullptr; });
+  if (const auto* curve = first != constraints.end() ? std::get_if<CurveRule>(&first->rule) : nullptr)
+    first = constraints.insert(first, {PositionRule{curve->points[0]}});
+  return first - constraints.begin();
+}
+
 Vec2 Actor::place(int frame) const {
   frame = std::min(frame, frames() - 1);
   return tables != nullptr ? in_shot(attempt.fit.deformation.path[frame].position) : given[frame].position;

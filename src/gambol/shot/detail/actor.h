@@ -14,6 +14,7 @@ struct Actor {
   const Obstacles* obstacles = nullptr;
   Attempt attempt;
   RootPath given;         ///< Its hips in the shot, if its motion is given.
+  float level = 0;        ///< The height at which it is played, in a shot with no ground.
   bool may_wait = false;  ///< Whether all its times may be put off, to let others by.
 
   [[nodiscard]] int frames() const {
@@ -38,6 +39,9 @@ struct Actor {
   /// Warns of whatever had to be strained.
   void warn(const Monitor& monitor) const;
 };
+
+/// Gives an agent that starts on a curve that start as a place of its own. Returns its first constraint with a place.
+std::size_t open_with_a_place(Agent& agent);
 
 /// Throws unless every option is in range.
 void check(const SolveOptions& options);

@@ -1,5 +1,7 @@
 #include "gambol/shot/detail/avoid.h"
 
+#include <fmt/core.h>
+
 #include "gambol/edit/detail/signal.h"
 #include "gambol/shot/detail/chance.h"
 #include "gambol/shot/detail/finish.h"
@@ -16,12 +18,13 @@ constexpr float kFirstMargin = 0.03f, kMargin = 0.01f;  // Metres.
 constexpr float kRounding = 0.002f;                     // A take rounds places by less.
 constexpr int kRepairs = 3;
 constexpr double kRepairWait = 2;  // Seconds.
+constexpr float kStretchShows = 0.22f, kMostStretch = 0.36f;
 constexpr float kGravity = 9.81f;
 
 /// The floor on each frame: the heights of the agent's places, and between them whatever the ground leads to.
 std::vector<float> levels_of(const Actor& actor) {
   const Ground* ground = actor.options.ground;
-  if (ground == nullptr) return {};
+  if (ground == nullptr) return {actor.level};
   const auto first =
       std::ranges::find_if(actor.agent.constraints, [](const Constraint& own) { return place_in(own) != nullptr; });
   float level = first == actor.agent.constraints.end() ? 0 : place_in(*first)->y();
@@ -122,15 +125,21 @@ void displace(Actor& actor, const Displacement& displacement, float retimed) {
   if (retimed > 0) forget_poses(actor);
 }
 
-/// An actor that would be moved off the ground, or onto more of a step than it can take, keeps its motion for good.
-void displace_on_ground(Actor& actor, const Displacement& displacement, float retimed) {
-  if (actor.options.ground == nullptr) return displace(actor, displacement, retimed);
+/// An actor that would be strained too far, or moved off the ground, keeps its motion for good.
+void displace_if_sound(Actor& actor, const Displacement& displacement, float retimed) {
   Attempt before = actor.attempt;
   displace(actor, displacement, retimed);
-  recall_poses(actor);
-  judge_on_ground(*actor.tables, actor.attempt, actor.options);
-  forget_poses(actor);
-  if (!actor.attempt.fit.refusal) return;
+  if (actor.options.ground != nullptr) {
+    recall_poses(actor);
+    judge_on_ground(*actor.tables, actor.attempt, actor.options);
+    forget_poses(actor);
+  }
+  Fit& fit = actor.attempt.fit;
+  const float stretch =
+      std::abs(fit.strain.stretch) > std::abs(before.fit.strain.stretch) ? std::abs(fit.strain.stretch) : 0;
+  if (stretch > kStretchShows && !fit.warning)
+    fit.warning = {-1, fmt::format("strides must change by {:.0f}% to keep clear", 100 * stretch)};
+  if (!fit.refusal && stretch < kMostStretch) return;
   actor.attempt = std::move(before);
   actor.agent.gives_way = false;
 }
@@ -147,13 +156,9 @@ void put_off(Actor& actor, double wait, const Monitor& monitor) {
     if (label->from.value_or(0) > 0) *label->from += wait;
     stands_already = stands_already || label->from.value_or(0) == 0;
   }
-  auto first = std::ranges::find_if(agent.constraints, [](const Constraint& own) { return place_in(own) != nullptr; });
-  if (first == agent.constraints.end()) return;
-  if (!stands_already) {
-    if (const auto* curve = std::get_if<CurveRule>(&first->rule))
-      first = agent.constraints.insert(first, {PositionRule{curve->points[0]}});
-    agent.constraints.insert(first + 1, {LabelRule{"idle", 0, wait}});
-  }
+  const std::size_t first = open_with_a_place(agent);
+  if (first == agent.constraints.size()) return;
+  if (!stands_already) agent.constraints.insert(agent.constraints.begin() + first + 1, {LabelRule{"idle", 0, wait}});
   Attempt attempt = actor.search(agent, monitor);
   if (attempt.fit.refusal) return;
   actor.agent = std::move(agent);
@@ -207,7 +212,7 @@ std::vector<Brush> keep_apart(std::span<Actor> actors, Spacing spacing, const Mo
     const std::vector<Displacement> displacements = separate(trails, spacing, gently, monitor);
     for_each_in_parallel(actors.size(), [&](std::size_t actor) {
       if (displacements[actor].moves.empty()) return;
-      displace_on_ground(actors[actor], displacements[actor], gently ? 0 : kRetimedShare);
+      displace_if_sound(actors[actor], displacements[actor], gently ? 0 : kRetimedShare);
       trails[actor] = trail_of(actors[actor]);
     });
   };

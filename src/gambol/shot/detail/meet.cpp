@@ -81,7 +81,10 @@ class Rendezvous {
       : actors_(actors), links_(links), monitor_(monitor) {}
 
   std::vector<Meeting> solve() && {
-    for (const Actor& actor : actors_) written_.push_back(actor.agent);
+    for (Actor& actor : actors_) {
+      open_with_a_place(actor.agent);
+      written_.push_back(actor.agent);
+    }
     for (const Link& link : links_) events_.push_back(events_of(link, actors_));
     set_times();
     list_ties();

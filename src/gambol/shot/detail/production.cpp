@@ -4,6 +4,7 @@
 
 #include "gambol/io/take_file.h"
 #include "gambol/shot/detail/avoid.h"
+#include "gambol/shot/detail/extras.h"
 #include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/grouping.h"
 #include "gambol/shot/detail/likeness.h"
@@ -11,8 +12,6 @@
 
 namespace gambol::detail {
 namespace {
-
-constexpr int kCrowdTries = 3;  // Seeds that an agent of a crowd tries before it is refused.
 
 class Producer {
  public:
@@ -61,6 +60,7 @@ class Producer {
     });
     for (const std::vector<CloseCall>& own : calls)
       result_.close_calls.insert(result_.close_calls.end(), own.begin(), own.end());
+    if (shard.index == 0) list_standing({});
     return std::move(result_);
   }
 
@@ -115,35 +115,38 @@ class Producer {
           {on_ground(stored.root(time).translation),
            members_[member].shared < 0 ? stored.placement.heading + facing(figure.skeleton, figure.body, pose) : 0});
     }
-    if (actor.agent.constraints.empty()) actor.agent.constraints = {{PositionRule{stored.root(0).translation}}};
+    actor.level = stored.placement.position.y();
+    // Its events are when the take has them, whatever the shot says now.
+    std::vector<Constraint>& constraints = actor.agent.constraints;
+    for (Constraint& constraint : constraints)
+      if (const Vec3* place = place_in(constraint)) {
+        const auto away = [&](const Root& root) {
+          return std::max((root.position - on_ground(*place)).norm(), 0.003f);
+        };
+        *time_slot(constraint) =
+            static_cast<double>(std::ranges::min_element(actor.given, {}, away) - actor.given.begin()) / options_.fps;
+      }
+    if (constraints.empty())
+      constraints = {{PositionRule{stored.root(0).translation, 0}},
+                     {PositionRule{stored.root(stored.end()).translation, stored.end()}}};
     return actor;
-  }
-
-  /// No one can tend each agent of a crowd, so one that is refused tries other seeds first.
-  void search_alone(Actor& actor, bool of_crowd) const {
-    actor.attempt = actor.search(actor.agent, monitor_);
-    for (int tries = 1; of_crowd && tries < kCrowdTries && actor.attempt.fit.refusal; ++tries) {
-      ++actor.agent.seed;
-      // A library may have no way to stop from this pace.
-      for (Constraint& constraint : actor.agent.constraints)
-        if (const auto* stop = std::get_if<LabelRule>(&constraint.rule);
-            stop != nullptr && stop->at && tries == kCrowdTries - 1)
-          constraint.rule = PositionRule{*stop->at};
-      actor.attempt = actor.search(actor.agent, monitor_);
-    }
-    actor.require_success(monitor_);
   }
 
   [[nodiscard]] std::vector<Meeting> search(const Group& group, std::span<Actor> actors) const {
     for (std::size_t index = 0; index < actors.size(); ++index) {
       const Member& member = members_[group.members[index]];
       actors[index] = member.agent.locked.empty() ? actor_for(member.agent) : given_actor(group.members[index]);
+      if (member.agent.locked.empty()) actors[index].level = member.placement.position.y();
     }
     if (!group.links.empty()) return solve_related(actors, group.links, quiet_);
     if (actors[0].tables == nullptr) return {};
     const Member& member = members_[group.members[0]];
     actors[0].may_wait = member.may_wait && member.agent.gives_way;
-    search_alone(actors[0], !member.listed);
+    if (!member.listed)
+      search_for_extra(actors[0], monitor_);
+    else
+      actors[0].attempt = actors[0].search(member.agent, monitor_);
+    actors[0].require_success(monitor_);
     return {};
   }
 
@@ -155,6 +158,13 @@ class Producer {
       calls.push_back({members_[members[brush.a]].agent.name, brush.b < 0 ? "" : members_[members[brush.b]].agent.name,
                        brush.frame / options_.fps, brush.distance});
     return calls;
+  }
+
+  void list_standing(std::span<const int> already_seen) {
+    if (shot_.avoid == 0) return;
+    std::vector<bool> seen(members_.size());
+    for (const int member : already_seen) seen[member] = true;
+    std::ranges::move(standing_too_close(members_, seen, shot_.avoid), std::back_inserter(result_.close_calls));
   }
 
   /// Everyone is searched, then all are kept apart, and only then are their feet put down.
@@ -191,6 +201,7 @@ class Producer {
         actors.push_back(given_actor(member));
       }
     result_.close_calls = avoid(members, actors, meetings, monitor_);
+    if (movers > 0) list_standing(members);
     for_each_in_parallel(movers, monitor_, "placing feet",
                          [&](std::size_t actor) { complete(members[actor], std::move(actors[actor])); });
   }
@@ -239,7 +250,16 @@ class Producer {
     Actor actor = actor_for(roster_.shared[first.shared]);
     actor.obstacles = nullptr;
     actor.options.ground = nullptr;
-    search_alone(actor, true);
+    search_for_extra(actor, monitor_);
+    // A shared motion runs on a clock of its own, whose times would mean nothing to the user.
+    if (const auto& refusal = actor.attempt.fit.refusal) {
+      const auto* label = std::get_if<LabelRule>(&actor.agent.constraints[std::max(refusal->constraint, 0)].rule);
+      throw Error(
+          {.place =
+               "crowd \"" + actor.agent.name + "\"" + (label != nullptr ? ", label \"" + label->label + "\"" : "")},
+          refusal->cause,
+          refusal->remedy.empty() ? "leave more time between its labels, allowing for their delays" : refusal->remedy);
+    }
     auto [packed, findings] = pack(std::move(actor));
     if (result_.reported[sharers[0]]) measure(packed, options_.fps, nullptr, findings);
     const auto common = std::make_shared<const Findings>(std::move(findings));

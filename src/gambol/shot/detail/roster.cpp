@@ -41,16 +41,18 @@ std::vector<float> shades_of(std::span<const CrowdPoint> points, Chance chance) 
 /// Makes the agents of one crowd.
 class Recruiter {
  public:
-  Recruiter(const Surroundings& surroundings, int index, const Repertoire& repertoire, const Monitor& monitor)
+  Recruiter(const Surroundings& surroundings, int index, const Repertoire& repertoire, Taken& taken,
+            const Monitor& monitor)
       : surroundings_(surroundings),
         index_(index),
         crowd_(surroundings.shot.crowds[index]),
         repertoire_(repertoire),
         chance_(Chance(surroundings.shot.seed).of(crowd_.seed)),
-        scattered_(scatter(crowd_, surroundings, chance_, monitor)),
+        scattered_(scatter(crowd_, surroundings, chance_, taken, monitor)),
         shades_(shades_of(scattered_.points, chance_)),
         cues_(crowd_, scattered_.bounds, most_delay()) {
     std::vector<Guide::Knot> knots;
+    knots.reserve(crowd_.curve.size());
     for (const Vec3& point : crowd_.curve) knots.push_back({on_ground(point), {}, 4});
     if (!knots.empty()) guide_ = Guide(knots);
   }
@@ -72,6 +74,9 @@ class Recruiter {
                  index_});
       const Ground* ground = surroundings_.ground;
       const bool walks = !crowd_.curve.empty() || (point.goal && on_ground(*point.goal - point.at).norm() > kNoWay);
+      if (const Obstacles* obstacles = surroundings_.obstacles;
+          obstacles != nullptr && obstacles->nearest(on_ground(point.at)).distance == 0)
+        throw Error("\"" + point.name + "\" starts inside an obstacle", "move its point, or the obstacle");
       if (!walks && !apart.contains(point.name) &&
           (ground == nullptr || unevenness(*ground, point.at, 0.2f) < 0.005f)) {
         share(member, point, shades_[index], roster.shared);
@@ -83,7 +88,7 @@ class Recruiter {
                                 *member.agent.size * *member.agent.tempo;
       member.agent.constraints =
           walks ? walking(point, usual_speed)
-                : standing(point.at, heading_at(point).value_or(0), cues_.lateness(point, own), cues_.duration());
+                : standing(point.at, standing_heading(point), cues_.lateness(point, own), cues_.duration());
     }
   }
 
@@ -114,6 +119,10 @@ class Recruiter {
     return point.heading;
   }
 
+  [[nodiscard]] float standing_heading(const CrowdPoint& point) const {
+    return heading_at(point).value_or(2 * kPi * chance_.of(point.name).of("heading").share());
+  }
+
   [[nodiscard]] bool stands(const LabelRule& rule) const {
     const auto label = std::ranges::find(repertoire_.labels, rule.label) - repertoire_.labels.begin();
     return label < std::ssize(repertoire_.labels) && (repertoire_.stands >> label & 1) != 0;
@@ -122,7 +131,7 @@ class Recruiter {
   /// Makes the take last until `end`, leaving time to come to rest after `busy`.
   static void stand_until(std::vector<Constraint>& constraints, double busy, double end) {
     if (busy < end - 1e-3)
-      constraints.push_back({LabelRule{"idle", busy > 0 ? std::max(busy + 2.5, end - 0.2) : 0,
+      constraints.push_back({LabelRule{"idle", busy > 0 ? std::max(busy + 2.5, end - 0.2) : std::max(end - 0.2, 0.0),
                                        std::max(end, busy + (busy > 0 ? 2.7 : 0))}});
   }
 
@@ -226,7 +235,7 @@ class Recruiter {
                         .seed = seed.bits()});
     }
     member.shared = entry->second;
-    member.placement = {point.at, heading_at(point).value_or(2 * kPi * own.of("heading").share()), *member.agent.size};
+    member.placement = {point.at, standing_heading(point), *member.agent.size};
     member.start = static_cast<float>(timed.start);
     member.duration = static_cast<float>(cues_.duration());
   }
@@ -276,12 +285,16 @@ Roster make_roster(const Surroundings& surroundings, const std::function<const R
     if (!listed.emplace(agent.name, &agent).second)
       throw Error("two agents are called \"" + agent.name + "\"", "give each its own name");
   }
-  for (const Relation& relation : shot.relations) apart.insert({relation.a, relation.b});
+  std::set<std::string> related;
+  for (const Relation& relation : shot.relations) related.insert({relation.a, relation.b});
+  apart.insert(related.begin(), related.end());
 
   Roster roster;
+  Taken taken;
   for (int crowd = 0; crowd < std::ssize(shot.crowds); ++crowd) {
     try {
-      Recruiter(surroundings, crowd, repertoire(shot.crowds[crowd].library), monitor).recruit(apart, scale, roster);
+      Recruiter(surroundings, crowd, repertoire(shot.crowds[crowd].library), taken, monitor)
+          .recruit(apart, scale, roster);
     } catch (const Error& error) {
       if (!error.where().file.empty()) throw;
       throw error.within({.place = "crowd \"" + shot.crowds[crowd].name + "\""});
@@ -298,9 +311,13 @@ Roster make_roster(const Surroundings& surroundings, const std::function<const R
     }
   }
   std::vector<Member> own;
-  for (const Agent& agent : shot.agents)
-    if (listed.contains(agent.name))
-      overrule(own.emplace_back(Member{{.name = agent.name, .library = 0, .character = 0, .size = 1}}), agent);
+  for (const Agent& agent : shot.agents) {
+    if (!listed.contains(agent.name)) continue;
+    if (agent.constraints.empty() && agent.locked.empty() && !related.contains(agent.name) && !shot.crowds.empty())
+      throw Error(position_of(agent, -1), "it has no constraints, and no crowd has an agent of that name",
+                  "give it constraints, or count a crowd's agents from NAME.0");
+    overrule(own.emplace_back(Member{{.name = agent.name, .library = 0, .character = 0, .size = 1}}), agent);
+  }
   roster.members.insert(roster.members.begin(), own.begin(), own.end());
   return roster;
 }

@@ -45,10 +45,13 @@ class Surface {
 /// Throws darts: each place is the first of an agent's own draws that keeps its distance from those before.
 class Darts {
  public:
-  Darts(const Crowd& crowd, const Shot& shot)
+  Darts(const Crowd& crowd, const Shot& shot, std::vector<Vec3> taken)
       : least_(std::max(crowd.spacing.value_or(kTightest), shot.avoid > 0 ? shot.avoid + 0.06f : 0)),
         usual_(std::max(crowd.spacing.value_or(kUsualSpacing), shot.avoid > 0 ? shot.avoid + 0.25f : 0)),
-        buckets_(std::max(3 * usual_, 0.1f)) {}
+        buckets_(std::max(3 * usual_, 0.1f)),
+        places_(std::move(taken)) {
+    for (int place = 0; place < std::ssize(places_); ++place) buckets_.add(on_ground(places_[place]), place);
+  }
 
   [[nodiscard]] float usual() const { return usual_; }
   [[nodiscard]] float least() const { return least_; }
@@ -110,8 +113,8 @@ std::vector<CrowdPoint> line_up(const Formation& formation, int count) {
 
 class Scatterer {
  public:
-  Scatterer(const Crowd& crowd, const Surroundings& surroundings, Chance chance, const Monitor& monitor)
-      : crowd_(crowd), surroundings_(surroundings), chance_(chance), monitor_(monitor) {}
+  Scatterer(const Crowd& crowd, const Surroundings& surroundings, Chance chance, Taken& taken, const Monitor& monitor)
+      : crowd_(crowd), surroundings_(surroundings), chance_(chance), taken_(taken), monitor_(monitor) {}
 
   Scattered scatter() && {
     std::visit([&](const auto& start) { start_from(start); }, crowd_.start);
@@ -123,6 +126,10 @@ class Scatterer {
       if (crowd_.travel && !point.goal) point.goal = point.at + *crowd_.travel;
     }
     if (!crowd_.goal.empty()) share_goal();
+    for (std::size_t index = 0; index < points().size() && surroundings_.shot.avoid > 0; ++index) {
+      taken_.starts.push_back(points()[index].at);
+      taken_.goals.push_back(points()[index].goal.value_or(points()[index].at));
+    }
     return std::move(result_);
   }
 
@@ -146,7 +153,7 @@ class Scatterer {
   void throw_darts(const Surface& surface, const std::function<bool(const Vec3&)>& is_inside,
                    const std::string& where) {
     result_.bounds = surface.bounds;
-    Darts darts(crowd_, surroundings_.shot);
+    Darts darts(crowd_, surroundings_.shot, taken_.starts);
     for (int index = 0; index < crowd_.count; ++index) {
       if (index % 4096 == 0) monitor_.progress("scattering", static_cast<double>(index) / crowd_.count);
       const Chance own = chance_.of(name_of(index)).of("start");
@@ -205,7 +212,7 @@ class Scatterer {
 
   /// Everyone gets a place of their own in the goal's area, or in a disc round its point that grows as they come.
   void share_goal() {
-    Darts darts(crowd_, surroundings_.shot);
+    Darts darts(crowd_, surroundings_.shot, taken_.goals);
     const Surface area(crowd_.goal.size() > 1 ? fill_polygon(crowd_.goal) : std::vector<Corners>());
     for (std::size_t index = 0; index < points().size(); ++index) {
       CrowdPoint& point = points()[index];
@@ -226,6 +233,7 @@ class Scatterer {
   const Crowd& crowd_;
   const Surroundings& surroundings_;
   Chance chance_;
+  Taken& taken_;
   const Monitor& monitor_;
   Scattered result_;
 };
@@ -243,8 +251,9 @@ float unevenness(const Ground& ground, const Vec3& place, float reach) {
   return most;
 }
 
-Scattered scatter(const Crowd& crowd, const Surroundings& surroundings, Chance chance, const Monitor& monitor) {
-  return Scatterer(crowd, surroundings, chance, monitor).scatter();
+Scattered scatter(const Crowd& crowd, const Surroundings& surroundings, Chance chance, Taken& taken,
+                  const Monitor& monitor) {
+  return Scatterer(crowd, surroundings, chance, taken, monitor).scatter();
 }
 
 }  // namespace gambol::detail

@@ -24,8 +24,13 @@ struct Scattered {
   Eigen::AlignedBox3f bounds;  ///< Of where they may start, which does not depend on chance.
 };
 
+/// The places of earlier crowds. Only a shot whose agents avoid each other keeps any.
+struct Taken {
+  std::vector<Vec3> starts, goals;
+};
+
 /// Each agent's place depends only on `chance` and on the agents before it, so raising the count moves no one.
-[[nodiscard]] Scattered scatter(const Crowd& crowd, const Surroundings& surroundings, Chance chance,
+[[nodiscard]] Scattered scatter(const Crowd& crowd, const Surroundings& surroundings, Chance chance, Taken& taken,
                                 const Monitor& monitor);
 
 /// How far the floor within `reach` of a place is from level with it, in metres. Infinite where it ends.

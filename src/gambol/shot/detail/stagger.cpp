@@ -34,7 +34,8 @@ struct Passer {
 float crush(const Passer& own, std::span<const Passer* const> others, float radius, int samples) {
   float sum = 0;
   for (int sample = 1; sample < samples; ++sample) {
-    const Vec2 here = own.at(sample), step = here - own.at(sample - 1);
+    const Vec2& here = own.at(sample);
+    const Vec2 step = here - own.at(sample - 1);
     float press = 0;
     for (const Passer* other : others) {
       const float apart = (other->at(sample) - here).squaredNorm() / square(kReach * radius);
