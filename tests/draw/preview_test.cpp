@@ -32,13 +32,14 @@ Picture shoot(const std::vector<Mesh>& meshes, const Camera& camera = overhead()
       {{.base_colour = black, .emissive = {1, 0, 0}}},
       {{.base_colour = black, .emissive = {0, 1, 0}}},
       {{.base_colour = black, .emissive = {1, 0, 0}, .alpha_mode = AlphaMode::Blend}}};
-  const std::vector<detail::Model> models(meshes.begin(), meshes.end());
+  std::vector<detail::Model> models(meshes.begin(), meshes.end());
+  for (detail::Model& model : models) model.paints = paints;
   std::vector<detail::Surface> surfaces;
   std::vector<const detail::Surface*> all;
   surfaces.reserve(models.size());
   all.reserve(models.size());
   for (const detail::Model& model : models) all.push_back(&surfaces.emplace_back(model, model.mesh->positions));
-  return render(all, camera, {.grid = 1000, .paints = paints});
+  return render(all, camera, {.grid = 1000});
 }
 
 double red_area(const Picture& picture) {
@@ -162,7 +163,7 @@ TEST(Preview, FollowingAFootShowsItsShoeCloseUp) {
 
 TEST(CameraOperator, KeepsUpWithALeapWithoutSharingItsJolts) {
   const Clip& clip = library().clip("run_leap");
-  const detail::Stage stage(library(), &clip, "", false, {});
+  const detail::SceneStage stage(library(), &clip, "", false, {});
   const detail::CameraOperator cameras(stage, 0, clip.end(), View::Side);
   for (int tenth = 0; tenth < 10 * clip.end() - 2; ++tenth) {
     const double time = tenth / 10.0;
@@ -175,7 +176,7 @@ TEST(CameraOperator, KeepsUpWithALeapWithoutSharingItsJolts) {
 }
 
 TEST(Preview, RefusesAnEmptyCharacter) {
-  EXPECT_TRUE(test::refuses([] { (void)draw_preview({}); }, {"nothing to draw"}));
+  EXPECT_TRUE(test::refuses([] { (void)draw_preview(Character()); }, {"nothing to draw"}));
 }
 
 }  // namespace
