@@ -1,6 +1,7 @@
 #include "gambol/draw/preview.h"
 
 #include "gambol/draw/detail/camera_operator.h"
+#include "gambol/draw/detail/scene_stage.h"
 #include "gambol/starter/starter.h"
 #include "support/support.h"
 

@@ -29,8 +29,8 @@ Mat3 scale_map(const Transform& parent, const Transform& axes) {
 
 /// `map` must be linear, so that it serves for slopes too; `shifted` is then applied to the values alone.
 template <class T>
-Curve<T> mapped(const Curve<T>& curve, auto map, auto shifted) {
-  const auto each = [](std::span<const T> values, auto function) {
+Curve<T> mapped(const Curve<T>& curve, const auto& map, const auto& shifted) {
+  const auto each = [](std::span<const T> values, const auto& function) {
     std::vector<T> result(values.size());
     std::ranges::transform(values, result.begin(), function);
     return result;

@@ -10,7 +10,7 @@ namespace gambol::detail {
 /// One clip in two revisions, with the later one in the earlier one's axes.
 struct MotionPair {
   MotionPair() = default;
-  MotionPair(MotionPair&&) = default;
+  MotionPair(MotionPair&&) noexcept = default;
 
   const Clip* clip_before = nullptr;
   const Clip* clip_after = nullptr;
