@@ -63,7 +63,7 @@ void time_solves(benchmark::State& state, int frames, const std::vector<Agent>& 
 void search(benchmark::State& state, const SolveOptions& options) {
   const Prepared& ready = prepared(0);
   static const detail::Tables tables(ready.graph);
-  const std::vector<Agent> agents = timed_agents(8, 20);
+  const std::vector<Agent> agents = timed_agents(48, 20);
   std::vector<detail::Route> routes;
   routes.reserve(agents.size());
   for (const Agent& agent : agents)
