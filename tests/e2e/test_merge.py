@@ -212,6 +212,19 @@ def test_a_retime_is_carried_over(merge, corpus, kind, how):
             assert np.array_equal(found[each][1], values), each
 
 
+def test_a_resampled_clip_keeps_its_own_frames_beside_the_other_edit(merge, walk):
+    slower, values = walk.copy(), np.array(walk.rows, float)
+    shown = np.arange(0, len(values) - 1, 0.8)
+    slower.rows = np.char.mod("%.4f", [np.interp(shown, np.arange(len(values)), c) for c in values.T]).T.tolist()
+    edited = walk.changed((ARM, block(1, 1.5, 20)))
+    for sides in ((slower, edited), (edited, slower)):
+        found = merge(walk, *sides)
+        times, change = change_in(found, slower, ARM)
+        beside = (times < 1.25 - 0.02) | (times > 1.875 + 0.02)
+        assert np.array_equal(np.array(found.rows, float)[beside], np.array(slower.rows, float)[beside])
+        assert change[(times > 1.27) & (times < 1.85)] == pytest.approx(20, abs=0.1)
+
+
 def test_timing_that_cannot_be_carried_over_is_a_conflict(merge, walk):
     edited = walk.changed((ARM, bump(0.05, 0.3, 20)))
     assert_same_keys(merge(walk, retime(walk, "trim"), edited, code=1), retime(walk, "trim"))

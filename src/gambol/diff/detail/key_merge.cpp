@@ -189,6 +189,8 @@ class KeyMerger {
       }
       const auto weight = [&](int side) {
         const Deed deed = deeds_[side][cell];
+        // A side that was sampled again has its own frames, and the other only a guess at them.
+        if (deed == Deed::Rewrote && rules_.timings[side] == Timing::Resampled) return Deed::Thinned;
         return deed == Deed::Rewrote && idle[side] ? Deed::Nothing : std::min(deed, Deed::Bent);
       };
       sources_[cell] = weight(1) > weight(0) ? Source::Second : Source::First;
