@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "gambol/core/text.h"
-#include "gambol/diff/detail/compare_clip.h"
-#include "gambol/diff/detail/words.h"
+#include "gambol/diff/detail/part_pair.h"
 
 namespace gambol::detail {
 namespace {
@@ -12,50 +10,6 @@ namespace {
 constexpr float kNormalDegrees = 1;  ///< Exporters store normals coarsely.
 constexpr float kUvTolerance = 1e-4f;
 constexpr float kColourTolerance = 0.003f;
-
-/// How many of a list of differences are over a tolerance, and the largest.
-struct Tally {
-  float tolerance = 0;
-  std::size_t count = 0;
-  float most = 0;
-
-  void add(float difference) {
-    if (!(difference > tolerance)) return;
-    ++count;
-    most = std::max(most, difference);
-  }
-  [[nodiscard]] std::string vertices() const { return count_words(count, "vertex", "vertices"); }
-};
-
-/// A part, with where its mesh is in the world at rest.
-struct Placed {
-  const Character& character;
-  const Part& part;
-  const Mesh& mesh;
-  const Skin* skin = nullptr;
-  Affine world;
-
-  Placed(const Character& owner, int index, std::span<const Affine> joints)
-      : character(owner), part(owner.parts[index]), mesh(owner.meshes[part.mesh]), world(joints[part.joint]) {
-    if (part.skin < 0) return;
-    skin = &owner.skins[part.skin];
-    const auto weighs = [](const Influence& influence) { return influence.weight > 0; };
-    if (const auto used = std::ranges::find_if(mesh.influences, weighs); used != mesh.influences.end())
-      world = joints[skin->joints[used->slot]] * skin->inverse_binds[used->slot];
-  }
-  [[nodiscard]] const std::string& name() const {
-    return mesh.name.empty() ? character.skeleton[part.joint].name : mesh.name;
-  }
-  [[nodiscard]] std::string material(const Face& face) const {
-    return face.material < 0 ? "" : character.materials[face.material].name;
-  }
-};
-
-/// A corner of each mesh, and which of the same face's corners they are.
-struct CornerPair {
-  std::uint32_t before = 0;
-  std::uint32_t after = 0;
-};
 
 class PartComparer {
  public:
@@ -82,7 +36,8 @@ class PartComparer {
     compare_attributes(moved.count == 0);
     compare_target_names();
     compare_targets();
-    compare_skins();
+    for (const std::string& text : skin_differences({sides_, before_, after_, vertices_, space_, metres_}))
+      say(Subject::Skin, text);
   }
 
  private:
@@ -253,86 +208,6 @@ class PartComparer {
         say(Subject::Morph, fmt::format("morph target {} rests at {:.3g}, not {:.3g}", b.name, weight(after_, target),
                                         weight(before_, partner)));
     }
-  }
-
-  /// A later joint's number, or one past them all for an earlier joint that was removed.
-  [[nodiscard]] int later_joint(int former) const {
-    return sides_.joints.to_after[former] >= 0 ? sides_.joints.to_after[former] : sides_.after.skeleton.size() + former;
-  }
-  [[nodiscard]] std::string joint_names(const std::set<int>& joints) const {
-    std::vector<std::string> names;
-    names.reserve(joints.size());
-    const int count = sides_.after.skeleton.size();
-    for (const int joint : joints)
-      names.push_back(joint < count ? sides_.after.skeleton[joint].name : sides_.before.skeleton[joint - count].name);
-    return listed(names, 6);
-  }
-
-  void compare_skins() {
-    if ((before_.skin == nullptr) != (after_.skin == nullptr))
-      say(Subject::Skin, after_.skin == nullptr ? "skin removed" : "skin added");
-    if (before_.skin == nullptr || after_.skin == nullptr) return;
-    if (before_.skin->method != after_.skin->method)
-      say(Subject::Skin,
-          after_.skin->method == SkinningMethod::Linear ? "skinned linearly now" : "skinned with dual quaternions now");
-    Tally weights{sides_.tolerances.weight}, shares = weights;
-    std::set<int> reweighted;
-    std::vector<std::pair<int, float>> sums;
-    const auto gather = [&](const Placed& side, std::uint32_t vertex, float sign) {
-      float total = 0;
-      for (const Influence& influence : side.mesh.influences_of(vertex)) total += influence.weight;
-      for (const Influence& influence : side.mesh.influences_of(vertex)) {
-        if (influence.weight == 0 || total == 0) continue;
-        const int joint = sign > 0 ? side.skin->joints[influence.slot] : later_joint(side.skin->joints[influence.slot]);
-        auto entry = std::ranges::find(sums, joint, &std::pair<int, float>::first);
-        if (entry == sums.end()) entry = sums.insert(entry, {joint, 0});
-        entry->second += sign * influence.weight / total;
-      }
-      return side.mesh.dual_quaternion_shares.empty() ? 1 : side.mesh.dual_quaternion_shares[vertex];
-    };
-    for (const auto& [before, after] : vertices_) {
-      sums.clear();
-      const float former_share = gather(before_, before, -1);
-      shares.add(std::abs(gather(after_, after, 1) - former_share));
-      float most = 0;
-      for (const auto& [joint, difference] : sums) {
-        most = std::max(most, std::abs(difference));
-        if (std::abs(difference) > weights.tolerance) reweighted.insert(joint);
-      }
-      weights.add(most);
-    }
-    if (weights.count > 0)
-      say(Subject::Skin, fmt::format("skin weights changed at {}, by up to {:.2g} ({})", weights.vertices(),
-                                     weights.most, joint_names(reweighted)));
-    if (shares.count > 0) say(Subject::Skin, "the share of dual quaternions changed at " + shares.vertices());
-    compare_binds();
-  }
-
-  /// By how far each joint's bind matrix carries the corners of the box round the vertices that it moves.
-  void compare_binds() {
-    std::vector<Eigen::AlignedBox3f> boxes(after_.skin->joints.size());
-    for (std::size_t vertex = 0; vertex < late_.positions.size(); ++vertex)
-      for (const Influence& influence : late_.influences_of(vertex))
-        if (influence.weight > 0) boxes[influence.slot].extend(late_.positions[vertex]);
-    std::set<int> rebound;
-    for (std::size_t slot = 0; slot < boxes.size(); ++slot) {
-      const int joint = after_.skin->joints[slot];
-      if (boxes[slot].isEmpty()) continue;
-      const Affine late = sides_.counterpart.axes(joint).matrix() * after_.skin->inverse_binds[slot];
-      float least = HUGE_VALF;
-      for (std::size_t former = 0; former < before_.skin->joints.size(); ++former) {
-        if (before_.skin->joints[former] != sides_.joints.to_before[joint]) continue;
-        const Affine& early = before_.skin->inverse_binds[former];
-        float most = 0;
-        for (int corner = 0; corner < 8; ++corner) {
-          const Vec3 point = boxes[slot].corner(static_cast<Eigen::AlignedBox3f::CornerType>(corner));
-          most = std::max(most, (late * point - early * (space_ * point)).norm());
-        }
-        least = std::min(least, most * metres_ / std::max(1e-12f, early.linear().colwise().norm().maxCoeff()));
-      }
-      if (std::isfinite(least) && least > 2 * sides_.tolerances.metres()) rebound.insert(joint);
-    }
-    if (!rebound.empty()) say(Subject::Skin, "bind pose changed for " + joint_names(rebound));
   }
 
   const Sides& sides_;
