@@ -300,6 +300,46 @@ def test_morph_curves_and_labels(gambol, corpus, walk, tmp_path):
     assert gambol("diff", walk, new, code=1).stdout == "new: label wave added from 1.00 to 2.00 s\n"
 
 
+def test_morph_normals_are_named_but_not_beside_a_new_shape(gambol, corpus, tmp_path):
+    cube = corpus / "characters/gltf/AnimatedMorphCube.glb"
+    file = Glb(cube)
+    target = file.root["meshes"][0]["primitives"][0]["targets"][0]
+    for attribute, words in (("NORMAL", "NORMAL changed"), ("POSITION", "reshaped")):
+        file.values(target[attribute])[:] *= 0.5
+        file.values(target[attribute])[0] += 0.001
+        (found,) = gambol.json("diff", cube, file.save(tmp_path / "new.glb"), code=1)["other"]
+        assert words in found["text"]
+
+
+def test_defaults_that_are_spelled_out_are_no_change(gambol, fox, tmp_path):
+    file = Glb(fox)
+    material = file.root["materials"][0]
+    material.update(alphaMode="OPAQUE", alphaCutoff=0.5, emissiveFactor=[0, 0, 0])
+    material["pbrMetallicRoughness"].setdefault("baseColorFactor", [1, 1, 1, 1])
+    gambol("diff", fox, file.save(tmp_path / "new.glb"))
+    material["extras"] = {"speedFactor": 1, "doubleSided": False}
+    assert (
+        "extras.doubleSided, extras.speedFactor" in gambol("diff", fox, file.save(tmp_path / "new.glb"), code=1).stdout
+    )
+
+
+def test_frames_put_between_by_euler_angles_are_no_change_and_hide_none(gambol, walk, tmp_path):
+    file = Bvh(walk)
+    file.replay(np.arange(0, len(file.values) - 0.9, 0.5)).frame_time /= 2
+    gambol("diff", walk, file.save(tmp_path / "new.bvh"))
+    file.angles("LeftArm")[201, 0] += 0.3
+    assert edited(gambol.json("diff", walk, file.save(tmp_path / "new.bvh"), code=1)) == {
+        ("new", "LeftArm", "rotation")
+    }
+
+
+def test_a_bvh_is_compared_with_the_clip_that_it_came_from(gambol, corpus, tmp_path):
+    fox, made = corpus / "characters/gltf/Fox.glb", tmp_path / "made.bvh"
+    gambol("convert", fox, made, "--clip", "Walk")
+    assert statuses(gambol.json("diff", fox, made, code=1)) == {"made": "same", "Survey": "removed", "Run": "removed"}
+    assert statuses(gambol.json("diff", made, fox, "--clip", "Run", code=1)) == {"Run": "modified"}
+
+
 def test_refusals(gambol, starter_folder, tmp_path):
     file = next(starter_folder.glob("*.bvh"))
     gambol.refuses("diff", file, tmp_path / "none.bvh", saying=["none.bvh"])

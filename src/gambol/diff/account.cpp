@@ -155,7 +155,8 @@ class Writer {
     Edit edit{all_.names_after[largest.joint],
               deed_words(largest.channel, largest.span.max, clip.start_after == clip.end_after ? "" : "up to "),
               rough_metres(largest.channel, largest.span.max)};
-    if (largest.channel == Channel::Weights) edit.text = fmt::format("morph {} {}", largest.target, edit.text);
+    if (largest.channel == Channel::Weights)
+      edit.text = fmt::format("morph {} {}", largest.target.empty() ? "weights" : largest.target, edit.text);
     edit.text += parent_words(largest.joint);
     if (largest.span.from <= clip.alignment.from && largest.span.to >= clip.alignment.to)
       edit.lasting = fmt::format("{} {}\n{:.3g}", edit.joint, edit.text, largest.span.max);

@@ -82,6 +82,22 @@ bool answers_to(std::string_view clip, std::string_view name) {
   return clip == name || (clip.ends_with(name) && clip[clip.size() - name.size() - 1] == '|');
 }
 
+/// A BVH's clip has no name. Of several in the other file, it is the one that is asked for, or else the only one that
+/// is as long.
+void pair_nameless_clip(const Character& before, const Character& after, std::string_view asked, Pairing& clips) {
+  const bool is_later = bvh_of(after) != nullptr;
+  const Character &lone = is_later ? after : before, &other = is_later ? before : after;
+  if (bvh_of(lone) == nullptr || lone.clips.size() != 1) return;
+  const bool is_paired = (is_later ? clips.to_before : clips.to_after)[0] >= 0;
+  const auto fits = [&](const Clip& clip) {
+    if (!asked.empty()) return answers_to(clip.name, asked);
+    return !is_paired && std::abs(clip.duration() - lone.clips[0].duration()) < 0.5 / lone.clips[0].fps;
+  };
+  if (std::ranges::count_if(other.clips, fits) != 1) return;
+  const auto found = static_cast<int>(std::ranges::find_if(other.clips, fits) - other.clips.begin());
+  clips.join(is_later ? found : 0, is_later ? 0 : found);
+}
+
 std::vector<ClipComparison> list_clips(const Sides& sides, const Pairing& clips, bool names_count) {
   std::vector<ClipComparison> list;
   const auto add = [&](int early, int late) {
@@ -116,8 +132,14 @@ void keep_only(const Sides& sides, const std::string& name, std::vector<ClipComp
                 names.empty() ? "leave out --clip" : "choose from " + listed(names));
 }
 
-/// Whether a line only repeats, in glTF's terms, that UVs, colours or normals changed.
+/// Whether a line only repeats, in glTF's terms, that UVs, colours, normals or a morph target's shape changed.
 bool is_told_already(const std::string& line, std::span<const Finding> findings) {
+  const auto reshapes = [](const Finding& finding) {
+    return finding.subject == Subject::Topology ||
+           (finding.subject == Subject::Morph && finding.text.find(" reshaped at ") != std::string::npos);
+  };
+  if (line.starts_with("morph target") && line.find(": primitives") != std::string::npos)
+    return std::ranges::any_of(findings, reshapes);
   std::ptrdiff_t modelled = 0;
   for (const char* name : {"attributes.TEXCOORD_", "attributes.COLOR_0", "attributes.NORMAL"})
     for (std::size_t at = line.find(name); at != std::string::npos; at = line.find(name, at + 1)) ++modelled;
@@ -216,10 +238,12 @@ Comparison compare_named(const Character& before, const Character& after, const 
   compare_rest(sides, result);
   note_conventions(sides, result);
 
-  const Pairing clips = pair_clips(before, after, result.joints, options.tolerances);
+  Pairing clips = pair_clips(before, after, result.joints, options.tolerances);
+  pair_nameless_clip(before, after, options.clip, clips);
   const bool lone = before.clips.size() == 1 && after.clips.size() == 1;
-  const bool made_up = named_after_files || !detail::same_format(before, after) || bvh_of(after) != nullptr;
-  result.clips = list_clips(sides, clips, !(lone && made_up));
+  const bool made_up = named_after_files || !detail::same_format(before, after);
+  const bool nameless = bvh_of(before) != nullptr || bvh_of(after) != nullptr;
+  result.clips = list_clips(sides, clips, !nameless && !(lone && made_up));
   if (!options.clip.empty()) keep_only(sides, options.clip, result.clips);
   detail::for_each_in_parallel(result.clips.size(), monitor, "comparing", [&](std::size_t index) {
     ClipComparison& clip = result.clips[index];

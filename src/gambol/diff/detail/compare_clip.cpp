@@ -4,7 +4,6 @@
 
 #include "gambol/diff/detail/key_walk.h"
 #include "gambol/diff/detail/words.h"
-#include "gambol/io/formats/bvh/bvh.h"
 
 namespace gambol::detail {
 namespace {
@@ -91,26 +90,6 @@ class ClipComparer {
     return late.empty() ? "" : targets_[joint][worst];
   }
 
-  /// A BVH does not say how a joint gets from one frame to the next, and another format must choose: along the arc
-  /// or by Euler angles. The two ways part by less than a quarter of the step squared, in radians.
-  [[nodiscard]] bool is_bvh_leeway(const JointMotion& before, const JointMotion& after,
-                                   const DifferingSpan& span) const {
-    const auto is_bvh = [](const Character& side) {
-      return dynamic_cast<const bvh::BvhDocument*>(side.document.get()) != nullptr;
-    };
-    if (is_bvh(sides_.before) == is_bvh(sides_.after)) return false;
-    const Curve<Quat>& frames = (is_bvh(sides_.before) ? before : after).track->rotation;
-    const std::size_t key = frames.times().locate(span.from + slack_).key;
-    if (key + 1 >= frames.size() || span.to > frames.times()[key + 1] + slack_) return false;
-    const auto agree_on = [&](std::size_t frame) {
-      const double time = frames.times()[frame];
-      return degrees_between(before.track->rotation.at(time, before.rest.rotation),
-                             after.track->rotation.at(time, after.rest.rotation)) <= sides_.tolerances.degrees;
-    };
-    return agree_on(key) && agree_on(key + 1) &&
-           radians(span.max) < 0.25f * square(radians(degrees_between(frames.values()[key], frames.values()[key + 1])));
-  }
-
   [[nodiscard]] std::vector<Change> changes(const Alignment& alignment) const {
     std::vector<Change> found;
     for (int joint = 0; joint < std::ssize(motions_.after); ++joint) {
@@ -118,7 +97,9 @@ class ClipComparer {
       for (const Channel channel : kChannels) {
         auto spans = differing_spans(before, after, channel, sides_.tolerances, alignment);
         if (channel == Channel::Rotation && alignment.map.empty())
-          std::erase_if(spans, [&](const DifferingSpan& span) { return is_bvh_leeway(before, after, span); });
+          std::erase_if(spans, [&](const DifferingSpan& span) {
+            return is_bvh_leeway(sides_, joint, before, after, span, slack_);
+          });
         const bool follows_rest = spans.size() == 1 && spans[0].from <= alignment.from + slack_ &&
                                   spans[0].to >= alignment.to - slack_ && is_still(before, channel) &&
                                   is_still(after, channel);

@@ -26,6 +26,10 @@ void compare_clip(const Sides& sides, bool retiming, const Monitor& monitor, Cli
 /// Returns the targets' names in that order, for each later joint.
 std::vector<std::vector<std::string>> align_morph_targets(const Sides& sides, MotionPair& motions);
 
+/// Whether a later joint's rotation differs in `span` only by the way from one frame of a BVH to the next.
+[[nodiscard]] bool is_bvh_leeway(const Sides& sides, int joint, const JointMotion& before, const JointMotion& after,
+                                 const DifferingSpan& span, double slack);
+
 /// Gives the largest changes their effects and delays.
 void explain_changes(const Sides& sides, const MotionPair& motions, ClipComparison& clip);
 

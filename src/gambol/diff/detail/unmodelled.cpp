@@ -15,6 +15,18 @@ bool is_modelled(const Item& item) {
                                "blendshape", "blendshapechannel", "pose"});
 }
 
+/// Whether a member of a glTF material or sampler says what holds without it.
+bool is_default(const Field& field, const std::string& path) {
+  const std::string& name = field.name;
+  if (path.find("extras.") != std::string::npos || path.find("extensions.") != std::string::npos) return false;
+  if (field.numbers != nullptr && name.ends_with("Factor")) {
+    const float usual = name == "emissiveFactor" ? 0 : 1;
+    return std::ranges::all_of(*field.numbers, [&](float number) { return number == usual; });
+  }
+  return is_one_of(name + '=' + field.text,
+                   {"alphaMode=\"OPAQUE\"", "alphaCutoff=0.5", "doubleSided=false", "wrapS=10497", "wrapT=10497"});
+}
+
 class Lister {
  public:
   Lister(const Edition& before, const Edition& after) : before_(before), after_(after) {}
@@ -53,6 +65,7 @@ class Lister {
       return;
     if (either.listed && !is_shared(either.links[0])) return;
     const bool both = early != nullptr && late != nullptr;
+    if (!both && is_default(either, path)) return;
     if (!either.branch || (both ? !late->branch || early->text != late->text : !either.bag)) {
       if (std::ranges::count(paths, path) == 0) paths.push_back(path);
       return;

@@ -286,12 +286,13 @@ class Outliner {
       parts.push_back({.name = "name", .text = item.name, .role = Role::Name, .tag = kApart});
     }
     parts.push_back(weight_field(target < list(json, "weights").size() ? json["weights"][target] : Json()));
-    Field shapes{.name = "primitives", .branch = true, .modelled = true, .tag = kList};
+    Field shapes{.name = "primitives", .branch = true, .tag = kList};
     for (const Json& primitive : json["primitives"]) {
       const Json& targets = list(primitive, "targets");
       shapes.parts.push_back(maker_.object(std::to_string(shapes.parts.size()),
                                            target < targets.size() ? targets[target] : Json(),
                                            {.kind = "mesh", .outer = "attributes"}));
+      if (Field* offsets = find_part(shapes.parts.back(), "POSITION")) offsets->modelled = true;
     }
     parts.push_back(std::move(shapes));
     return item;
