@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gambol/shot/detail/actor.h"
+
 namespace gambol::detail {
 namespace {
 
@@ -16,28 +18,19 @@ struct Dial {
   std::function<std::string(double)> say;
 };
 
-std::optional<double>* time_in(Constraint& constraint) {
-  return std::visit(
-      [](auto& rule) -> std::optional<double>* {
-        if constexpr (requires { rule.time; }) return rule.time ? &rule.time : nullptr;
-        return nullptr;
-      },
-      constraint.rule);
-}
-
 /// In the order in which an artist would rather change them.
 std::vector<Dial> dials_of(std::vector<Constraint> constraints, std::size_t index) {
   double time_before = 0;
   std::optional<Vec3> place_before;
   for (Constraint& earlier : std::span(constraints).first(index)) {
-    if (const auto* time = time_in(earlier)) time_before = std::max(time_before, **time);
+    if (const auto* time = time_slot(earlier)) time_before = std::max(time_before, time->value_or(0));
     if (const Vec3* place = place_in(earlier)) place_before = *place;
   }
   Constraint& own = constraints[index];
   std::vector<Dial> dials;
-  if (const auto* time = time_in(own))
+  if (const auto* time = time_slot(own); time != nullptr && *time)
     dials.push_back({**time, std::max(**time - time_before, 1.0), time_before,
-                     [](Constraint& one, double value) { *time_in(one) = value; },
+                     [](Constraint& one, double value) { *time_slot(one) = value; },
                      [](double value) { return fmt::format("the nearest time that works is {:g} s", value); }});
   if (const auto* pace = std::get_if<PaceRule>(&own.rule))
     dials.push_back({pace->speed, std::min(pace->speed, 2.0), 0,
