@@ -4,6 +4,7 @@ import importlib.util
 
 import numpy as np
 import pytest
+from editors import BinaryFbx, block
 from revising import Bvh, Glb
 from scipy.spatial.transform import Rotation, Slerp
 
@@ -321,6 +322,21 @@ def test_defaults_that_are_spelled_out_are_no_change(gambol, fox, tmp_path):
     assert (
         "extras.doubleSided, extras.speedFactor" in gambol("diff", fox, file.save(tmp_path / "new.glb"), code=1).stdout
     )
+
+
+def test_an_fbx_take_names_keys_outside_its_span_and_a_new_playback_range(gambol, corpus, tmp_path):
+    run = corpus / "characters/fbx/pab/run.fbx"
+    late = BinaryFbx(run).changed((("run", "Camera01", "rotation"), block(1.5, 2, 10)))
+    assert (
+        "keys outside its span changed for Camera01"
+        in gambol("diff", run, late.save(tmp_path / "a.fbx"), code=1).stdout
+    )
+    sausage = corpus / "characters/fbx/ufbx/blender_279_sausage_7400_binary.fbx"
+    file = BinaryFbx(sausage)
+    for entry in file.named("AnimationStack", "Skeleton|Spin")["Properties70"].children:
+        if entry.value() == b"LocalStop":
+            entry.values[4][1] *= 2
+    assert "LocalStop changed" in gambol("diff", sausage, file.save(tmp_path / "b.fbx"), code=1).stdout
 
 
 def test_frames_put_between_by_euler_angles_are_no_change_and_hide_none(gambol, walk, tmp_path):

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "gambol/core/text.h"
 #include "gambol/diff/detail/edition.h"
 #include "gambol/diff/detail/item_match.h"
+#include "gambol/diff/detail/splice.h"
+#include "gambol/diff/tolerances.h"
 
 namespace gambol::detail {
 namespace {
@@ -27,20 +31,53 @@ bool is_default(const Field& field, const std::string& path) {
                    {"alphaMode=\"OPAQUE\"", "alphaCutoff=0.5", "doubleSided=false", "wrapS=10497", "wrapT=10497"});
 }
 
+/// Whether two lanes differ on a key that lies before or after `clip`.
+bool differ_beyond(const Lane& early, const Lane& late, const Clip& clip) {
+  const auto is_beyond = [&](double time) {
+    return time < clip.start() - time_slack(time) || time > clip.end() + time_slack(time);
+  };
+  if (early.digest == late.digest || !early.read || !late.read ||
+      std::ranges::none_of(std::array{early.start, early.end, late.start, late.end}, is_beyond))
+    return false;
+  const Keys before = early.keys(), after = late.keys();
+  std::vector<double> times;
+  before.add_times(times);
+  after.add_times(times);
+  const Tolerances usual;
+  const double tolerance = before.space.turns() ? usual.degrees : usual.metres();
+  return std::ranges::any_of(times,
+                             [&](double time) { return is_beyond(time) && differ_at(before, after, time, tolerance); });
+}
+
 class Lister {
  public:
-  Lister(const Edition& before, const Edition& after) : before_(before), after_(after) {}
+  Lister(const Edition& before, const Edition& after, const Character& early, const Character& late)
+      : before_(before), after_(after), early_(early), late_(late) {}
 
   std::vector<std::string> run() && {
     for (int index = 0; index < std::ssize(before_.outline.items); ++index) compare_item(index);
     for (const auto& [key, lane] : before_.lanes) compare_lane(lane, after_.lane(key));
     for (const auto& [key, lane] : after_.lanes)
       if (before_.lane(key) == nullptr) compare_lane(nullptr, lane);
+    for (const auto& [clip, names] : edited_beyond_)
+      lines_.push_back(fmt::format("{}: keys outside its span changed for {}", after_.item(clip)->title(),
+                                   listed(std::vector(names.begin(), names.end()), 5)));
     return std::move(lines_);
   }
 
  private:
   [[nodiscard]] bool is_shared(int item) const { return before_.item(item) != nullptr && after_.item(item) != nullptr; }
+
+  /// The clip of a shared item, if it plays the same stretch of time in both.
+  [[nodiscard]] const Clip* clip_of_one_span(int item) const {
+    const int first = before_.item(item)->clip, second = after_.item(item)->clip;
+    // A caller may have dropped clips that the document still has.
+    if (first < 0 || second < 0 || first >= std::ssize(early_.clips) || second >= std::ssize(late_.clips))
+      return nullptr;
+    const Clip &a = early_.clips[first], &b = late_.clips[second];
+    const double slack = Tolerances{}.seconds;
+    return std::abs(a.start() - b.start()) <= slack && std::abs(a.end() - b.end()) <= slack ? &b : nullptr;
+  }
 
   void compare_item(int index) {
     const Item *early = before_.item(index), *late = after_.item(index);
@@ -55,14 +92,16 @@ class Lister {
     }
     std::vector<std::string> paths;
     is_joint_or_clip_ = late->joint >= 0 || late->clip >= 0;
+    has_one_span_ = clip_of_one_span(index) != nullptr;
     compare(&early->content, &late->content, "", paths);
     if (!paths.empty()) lines_.push_back(fmt::format("{}: {} changed", late->title(), listed(paths, 5)));
   }
 
   void compare(const Field* early, const Field* late, const std::string& path, std::vector<std::string>& paths) const {
     const Field& either = early != nullptr ? *early : *late;
-    if (either.modelled || (either.role == Field::Role::Name && is_joint_or_clip_) || is_equivalent(early, late))
-      return;
+    // An FBX take states a playback range, which can change while its keys stay.
+    const bool told = either.modelled && !(either.role == Field::Role::Timing && has_one_span_);
+    if (told || (either.role == Field::Role::Name && is_joint_or_clip_) || is_equivalent(early, late)) return;
     if (either.listed && !is_shared(either.links[0])) return;
     const bool both = early != nullptr && late != nullptr;
     if (!both && is_default(either, path)) return;
@@ -83,6 +122,10 @@ class Lister {
     const Lane& lane = early != nullptr ? *early : *late;
     if (!is_shared(lane.clip) || !is_shared(lane.target)) return;
     const bool both = early != nullptr && late != nullptr;
+    if (const Clip* clip = clip_of_one_span(lane.clip); both && clip != nullptr && lane.kind != LaneKind::Other &&
+                                                        early_.source.up == late_.source.up &&
+                                                        differ_beyond(*early, *late, *clip))
+      edited_beyond_[lane.clip].insert(after_.item(lane.target)->name);
     const char* verb = nullptr;
     if (both && !is_equivalent(&early->details, &late->details)) verb = "has other settings";
     if (lane.kind == LaneKind::Other && !both) verb = early != nullptr ? "removed" : "added";
@@ -94,7 +137,10 @@ class Lister {
 
   const Edition& before_;
   const Edition& after_;
+  const Character &early_, &late_;
   bool is_joint_or_clip_ = false;
+  bool has_one_span_ = false;
+  std::map<int, std::set<std::string>> edited_beyond_;  ///< By clip.
   std::vector<std::string> lines_;
 };
 
@@ -120,7 +166,7 @@ std::vector<std::string> unmodelled_differences(const Character& a, const Charac
   if (before.outline.items.empty() || after.outline.items.empty()) return {};
   number_alike(before, after,
                match_items(before.outline, after.outline, pairing_of(joint_in_b), pairing_of(clip_in_b)));
-  return Lister(before, after).run();
+  return Lister(before, after, a, b).run();
 }
 
 }  // namespace gambol::detail
