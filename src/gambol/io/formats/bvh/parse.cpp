@@ -223,7 +223,8 @@ class Parser {
     expect("Frames", "follow the skeleton and MOTION");
     accept(":");
     const char* const count_line = at_;
-    layout_.motion = claim(peek().data());
+    const std::string_view count_word = peek();
+    layout_.motion = claim(std::to_address(count_word.begin()));
     const double declared = number("the number of frames");
     claim(at_);
     if (!accept("FrameTime")) {
