@@ -53,7 +53,7 @@ int run(const Arguments& arguments) {
                   "pick fewer with --agent");
     if (character.parts.empty())
       throw Error({arguments.file}, "there is no mesh in it to write", "leave out -o to print its joints");
-    save(still_scene(character, clip, arguments.time), arguments.output, {}, console());
+    save(shaded_still_scene(character, clip, arguments.time), arguments.output, {}, console());
   }
   const Skeleton& skeleton = character.skeleton;
   if (arguments.json || !writes)

@@ -44,4 +44,11 @@ Character still_scene(const Character& character, const Clip* clip, double time)
   return still;
 }
 
+Character shaded_still_scene(const Character& character, const Clip* clip, double time) {
+  Character still = still_scene(character, clip, time);
+  for (Mesh& mesh : still.meshes)
+    if (mesh.normals.empty()) mesh.normals = {vertex_normals(mesh, mesh.positions)};
+  return still;
+}
+
 }  // namespace gambol
