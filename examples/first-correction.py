@@ -17,20 +17,20 @@ folder = Path(sys.argv[1] if len(sys.argv) > 1 else "first-correction")
 program = Path(sys.argv[2] if len(sys.argv) > 2 else Path(__file__).parent / "../build/bin/gambol").resolve()
 
 
-def gambol(words):
+def gambol(words: str) -> str:
     done = subprocess.run([program, *words.split()], cwd=folder, stdout=subprocess.PIPE, text=True, check=True)
-    if "--json" in words:
-        return json.loads(done.stdout)
-    print(f"$ gambol {words}\n{done.stdout}", end="", flush=True)
+    if "--json" not in words:
+        print(f"$ gambol {words}\n{done.stdout}", end="", flush=True)
+    return done.stdout
 
 
-def knee_at(time):
+def knee_at(time: float) -> tuple[list[float], list[float], list[float]]:
     """The left hip, knee and ankle."""
-    joints = gambol(f"pose mannequin.glb --clip run --time {time} --json")["joints"]
+    joints = json.loads(gambol(f"pose mannequin.glb --clip run --time {time} --json"))["joints"]
     return joints["LeftUpLeg"], joints["LeftLeg"], joints["LeftFoot"]
 
 
-def inflate(line, centre, radius=0.13, strength=0.6):
+def inflate(line: str, centre: list[float], radius: float = 0.13, strength: float = 0.6) -> str:
     if not line.startswith("v "):
         return line
     point = [float(word) for word in line.split()[1:4]]

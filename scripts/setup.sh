@@ -30,6 +30,7 @@ install_packages() {
   say "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  if [[ -f build/CMakeCache.txt ]]; then touch build/CMakeCache.txt; fi # So that CMake looks again for what is optional.
 }
 
 # install_conda NAME PACKAGE...: programs that Debian lacks go to $tools/NAME. Fails without micromamba.
