@@ -281,7 +281,7 @@ class Trial {
   void replay(double duration, const std::function<double(double)>& shown) {
     Clip& clip = after_.clips[0];
     shown_ = shown;
-    play_again(clip, 0, static_cast<std::size_t>(duration * clip.fps + 1.001),
+    play_again(clip, 0.0, static_cast<std::size_t>(duration * clip.fps + 1.001),
                [&](std::size_t frame) { return shown(static_cast<double>(frame) / clip.fps); });
   }
 
