@@ -26,7 +26,6 @@ struct TimeSpan {
   double to = std::numeric_limits<double>::infinity();
   double fade = 0;  ///< It eases in over this long after `from`, and out before `to`.
 
-  [[nodiscard]] bool is_limited() const { return std::isfinite(from) || std::isfinite(to); }
   /// From 0 to 1.
   [[nodiscard]] float strength(double time) const;
 };

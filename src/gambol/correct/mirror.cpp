@@ -4,6 +4,7 @@
 #include "gambol/correct/detail/geometry.h"
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/sculpt.h"
+#include "gambol/edit/detail/signal.h"
 
 namespace gambol {
 namespace {
@@ -43,7 +44,7 @@ class Symmetry {
   [[nodiscard]] float misfit() const {
     std::vector<float> slips(rest_.size());
     for (std::size_t vertex = 0; vertex < slips.size(); ++vertex) slips[vertex] = slip_of(vertex).norm();
-    return detail::quantile(slips, 0.6f);
+    return detail::percentile(slips, 0.6f);
   }
 
   /// The mirror image of a pose. Where the two sides differ, each keeps its own form.

@@ -8,6 +8,7 @@
 #include "gambol/correct/detail/geometry.h"
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/detail/welded_mesh.h"
+#include "gambol/edit/detail/signal.h"
 
 namespace gambol {
 namespace {
@@ -235,8 +236,8 @@ float size_against(const Mesh& rest, std::span<const Vec3> shape) {
         ratios.push_back((shape[a] - shape[b]).norm() / length);
     }
   // A crumpled or stretched shape changes its edges unevenly, and another unit changes them all alike.
-  const float usual = detail::quantile(ratios, 0.5f);
-  const bool even = detail::quantile(ratios, 0.7f) < 1.2f * detail::quantile(ratios, 0.3f);
+  const float usual = detail::percentile(ratios, 0.5f);
+  const bool even = detail::percentile(ratios, 0.7f) < 1.2f * detail::percentile(ratios, 0.3f);
   return even || usual > 5 || usual < 0.2f ? nearest_unit_ratio(usual) : 1;
 }
 

@@ -121,13 +121,13 @@ class ShotReader {
       }
     read_set(root);
     std::set<std::string> names, crowd_names;
-    for (const JsonValue& agent : items_of(root, "agents"))
+    for (const JsonValue& agent : root.items("agents"))
       if (const std::string& name = shot_.agents.emplace_back(agent_of(agent)).name; !names.insert(name).second)
         agent.fail("another agent is called \"" + name + "\" too", "give each its own name");
-    for (const JsonValue& crowd : items_of(root, "crowds"))
+    for (const JsonValue& crowd : root.items("crowds"))
       if (const std::string& name = shot_.crowds.emplace_back(crowd_of(crowd)).name; !crowd_names.insert(name).second)
         crowd.fail("another crowd is called \"" + name + "\" too", "give each its own name");
-    for (const JsonValue& relation : items_of(root, "relations"))
+    for (const JsonValue& relation : root.items("relations"))
       shot_.relations.push_back(read_relation(relation, shot_.fps));
     return std::move(shot_);
   }
@@ -135,8 +135,8 @@ class ShotReader {
  private:
   void read_set(const JsonValue& root) {
     if (const auto ground = root.find("ground")) shot_.ground = mesh_parts_of(*ground);
-    for (const JsonValue& obstacle : items_of(root, "obstacles")) shot_.obstacles.push_back(obstacle_of(obstacle));
-    for (const JsonValue& mesh : items_of(root, "scenery")) shot_.scenery.push_back(mesh_parts_of(mesh));
+    for (const JsonValue& obstacle : root.items("obstacles")) shot_.obstacles.push_back(obstacle_of(obstacle));
+    for (const JsonValue& mesh : root.items("scenery")) shot_.scenery.push_back(mesh_parts_of(mesh));
     if (const auto clearance = root.find("clearance"))
       shot_.clearance = static_cast<float>(number_within(*clearance, 0.1, 10));
     if (const auto avoid = root.find("avoid")) shot_.avoid = static_cast<float>(number_within(*avoid, 0, 10));
@@ -172,7 +172,7 @@ class ShotReader {
     if (const auto seed = value.find("seed")) agent.seed = seed_of(*seed);
     if (const auto gives_way = value.find("gives_way")) agent.gives_way = gives_way->boolean();
     if (const auto locked = value.find("locked")) agent.locked = path_of(*locked);
-    for (const JsonValue& constraint : items_of(value, "constraints"))
+    for (const JsonValue& constraint : value.items("constraints"))
       agent.constraints.push_back(constraint_of(constraint, shot_.fps));
     return agent;
   }

@@ -18,13 +18,6 @@ float rounding_of(std::span<const Vec3> points) {
   return 1e-6f * extent_of(points) + 4e-7f * farthest;
 }
 
-float quantile(std::vector<float> values, float share) {
-  if (values.empty()) return 0;
-  const auto wanted = values.begin() + std::lround(share * static_cast<float>(values.size() - 1));
-  std::ranges::nth_element(values, wanted);
-  return *wanted;
-}
-
 Mat3 best_rotation(const Mat3& covariance) {
   if (!covariance.allFinite()) return Mat3::Identity();
   const Eigen::JacobiSVD<Mat3> svd(covariance, Eigen::ComputeFullU | Eigen::ComputeFullV);

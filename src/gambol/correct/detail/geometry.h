@@ -15,9 +15,6 @@ namespace gambol::detail {
 /// How far apart two copies of one of these points may lie, for rounding alone.
 [[nodiscard]] float rounding_of(std::span<const Vec3> points);
 
-/// The value that `share` of `values` lie below; 0 if there are none.
-[[nodiscard]] float quantile(std::vector<float> values, float share);
-
 /// For a sum of `to * from.transpose()`, the rotation that best takes each `from` to its `to`.
 [[nodiscard]] Mat3 best_rotation(const Mat3& covariance);
 

@@ -3,6 +3,7 @@
 #include "gambol/correct/detail/geometry.h"
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/detail/welded_mesh.h"
+#include "gambol/edit/detail/signal.h"
 
 namespace gambol::detail {
 namespace {
@@ -73,7 +74,7 @@ void Likeness::weigh_pairs(std::span<const Vec3> rest, std::span<const Vec3> ref
   const auto per_cell = static_cast<Eigen::Index>(2 * pairs_per_cell_);
   std::vector<float> weights(centres_.size());
   for (int cell = 0; cell < std::ssize(weights); ++cell) weights[cell] = own.segment(cell * per_cell, per_cell).norm();
-  const float busiest = std::max(quantile(weights, 0.9f), 1e-6f);
+  const float busiest = std::max(percentile(weights, 0.9f), 1e-6f);
   for (float& weight : weights) weight = std::lerp(kIdleWeight, 1.0f, std::min(weight / busiest, 1.0f));
   if (!focus.empty()) {
     find_centres(rest);

@@ -4,6 +4,7 @@
 
 #include "gambol/core/error.h"
 #include "gambol/correct/detail/geometry.h"
+#include "gambol/edit/detail/signal.h"
 
 namespace gambol::detail {
 namespace {
@@ -52,8 +53,8 @@ float noise_in(const WeldedMesh& mesh, const std::vector<Vec3>& offsets) {
     lengths.push_back(offsets[point].norm());
     for (const int next : mesh.neighbours(point)) steps.push_back((offsets[next] - offsets[point]).norm());
   }
-  const float usual = quantile(lengths, 0.3f);
-  return quantile(steps, 0.3f) > 0.7f * usual ? 3 * usual : 0;
+  const float usual = percentile(lengths, 0.3f);
+  return percentile(steps, 0.3f) > 0.7f * usual ? 3 * usual : 0;
 }
 
 }  // namespace
@@ -61,19 +62,19 @@ float noise_in(const WeldedMesh& mesh, const std::vector<Vec3>& offsets) {
 std::string put_back(std::span<Vec3> sculpt, std::span<const Vec3> posed) {
   const float extent = extent_of(posed), still = 2e-4f * extent;
   std::vector<float> gaps = gaps_between(sculpt, Affine::Identity(), posed);
-  const float least_moved = quantile(gaps, 0.02f);
+  const float least_moved = percentile(gaps, 0.02f);
   if (least_moved <= still) return {};
   // Each round fits only what the one before fitted best, which ends as what was not sculpted.
   Affine map = Affine::Identity();
   for (int round = 0; round < 20; ++round) {
-    map = fit_similarity(sculpt, posed, gaps, quantile(gaps, std::max(1 - 0.1f * static_cast<float>(round), 0.3f)));
+    map = fit_similarity(sculpt, posed, gaps, percentile(gaps, std::max(1 - 0.1f * static_cast<float>(round), 0.3f)));
     gaps = gaps_between(sculpt, map, posed);
   }
   const float scale = map.linear().col(0).norm(), angle = rotation_log(Quat(Mat3(map.linear() / scale))).norm();
   const bool is_far = std::abs(std::log(scale)) > 0.5f || angle > radians(45) || least_moved > 0.5f * extent;
-  const float left = quantile(gaps, 0.3f);
+  const float left = percentile(gaps, 0.3f);
   // A small move of everything, with nothing else, is the sculpt itself.
-  if (!is_far && (left > still || left > 0.02f * least_moved || quantile(gaps, 1) <= still)) return {};
+  if (!is_far && (left > still || left > 0.02f * least_moved || percentile(gaps, 1) <= still)) return {};
   if (!(left < 0.03f * extent))
     throw Error("the sculpt is nowhere near the posed mesh, however it is turned or scaled",
                 "give the frame that it was sculpted from");

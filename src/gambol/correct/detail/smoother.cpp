@@ -4,6 +4,7 @@
 
 #include "gambol/core/error.h"
 #include "gambol/correct/detail/geometry.h"
+#include "gambol/edit/detail/signal.h"
 
 namespace gambol::detail {
 namespace {
@@ -26,7 +27,7 @@ Smoother::Smoother(const WeldedMesh& mesh, std::span<const int> domain, std::spa
   std::vector<float> lengths;
   for (const int point : domain)
     for (const int next : mesh.neighbours(point)) lengths.push_back((rest[next] - rest[point]).norm());
-  const double usual = std::max(quantile(lengths, 0.5f), 1e-15f);
+  const double usual = std::max(percentile(lengths, 0.5f), 1e-15f);
   // In usual edges, squared. The floor keeps degenerate faces harmless.
   const auto squared_length = [&](int a, int b) {
     return std::max((rest[a] - rest[b]).squaredNorm() / square(usual), 0.01);

@@ -13,11 +13,6 @@ namespace {
 
 using detail::JsonValue, detail::read_number, detail::read_word;
 
-std::vector<JsonValue> items_of(const JsonValue& object, const std::string& key) {
-  const auto list = object.find(key);
-  return list ? list->items() : std::vector<JsonValue>();
-}
-
 std::string read_text(const JsonValue& object, const std::string& key, const std::string& otherwise = {}) {
   const auto value = object.find(key);
   return value ? value->text() : otherwise;
@@ -35,7 +30,7 @@ std::optional<bool> find_flag(const JsonValue& object, const std::string& key) {
 
 std::vector<std::string> read_names(const JsonValue& object, const std::string& key) {
   std::vector<std::string> names;
-  for (const JsonValue& item : items_of(object, key)) names.push_back(item.text());
+  for (const JsonValue& item : object.items(key)) names.push_back(item.text());
   return names;
 }
 
@@ -150,12 +145,12 @@ class AnimatorReader {
     result_.baking = {read_text(root, "name", BakeOptions().name), read_number(root, "fps", BakeOptions().fps),
                       find_number(root, "duration")};
     setup.base = find_pose(root, "base");
-    for (const JsonValue& item : items_of(root, "layers")) setup.layers.push_back(read_layer(item));
+    for (const JsonValue& item : root.items("layers")) setup.layers.push_back(read_layer(item));
     for (const JsonValue& item : root["animations"].items()) at(item, [&] { read_animation(item); });
-    for (const JsonValue& item : items_of(root, "blend_spaces")) setup.blend_spaces.push_back(read_blend_space(item));
-    for (const JsonValue& item : items_of(root, "reach")) result_.reaches.push_back(read_reach(item));
-    for (const JsonValue& item : items_of(root, "look_at")) result_.looks.push_back(read_look(item));
-    for (const JsonValue& item : items_of(root, "cues")) setup.cues.push_back(read_cue(item));
+    for (const JsonValue& item : root.items("blend_spaces")) setup.blend_spaces.push_back(read_blend_space(item));
+    for (const JsonValue& item : root.items("reach")) result_.reaches.push_back(read_reach(item));
+    for (const JsonValue& item : root.items("look_at")) result_.looks.push_back(read_look(item));
+    for (const JsonValue& item : root.items("cues")) setup.cues.push_back(read_cue(item));
     at(root, [&] { (void)Animator(setup); });
     return std::move(result_);
   }
@@ -245,7 +240,7 @@ class AnimatorReader {
     read_curves(object, animation);
     if (!from_clip && (object.find("from") || object.find("to")))
       animation.set_range(read_number(object, "from", animation.from()), read_number(object, "to", animation.to()));
-    for (const JsonValue& marker : items_of(object, "markers")) {
+    for (const JsonValue& marker : object.items("markers")) {
       marker.allow_keys({"name", "time"});
       animation.add_marker(marker["name"].text(), marker["time"].number());
     }
@@ -257,7 +252,7 @@ class AnimatorReader {
 
   void read_curves(const JsonValue& object, Animation& animation) const {
     std::set<std::pair<std::string, std::string>> seen;
-    for (const JsonValue& item : items_of(object, "curves")) {
+    for (const JsonValue& item : object.items("curves")) {
       const auto [node, property, curve] = detail::read_curve(item, options_.own_types);
       if (!seen.emplace(node, property).second)
         item.fail(fmt::format("\"{}\" of node \"{}\" has a curve already", property, node), "keep one of them");

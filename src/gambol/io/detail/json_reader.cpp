@@ -87,6 +87,11 @@ std::vector<std::pair<std::string, JsonValue>> JsonValue::members() const {
   return all;
 }
 
+std::vector<JsonValue> JsonValue::items(const std::string& key) const {
+  const auto list = find(key);
+  return list ? list->items() : std::vector<JsonValue>();
+}
+
 std::vector<JsonValue> JsonValue::items() const {
   expect(value_->is_array(), "a list in [ ]");
   std::vector<JsonValue> all;

@@ -33,6 +33,8 @@ class JsonValue {
   [[nodiscard]] std::optional<JsonValue> find(const std::string& key) const;
   [[nodiscard]] std::vector<std::pair<std::string, JsonValue>> members() const;
   [[nodiscard]] std::vector<JsonValue> items() const;
+  /// The items of a member, or none if it is missing.
+  [[nodiscard]] std::vector<JsonValue> items(const std::string& key) const;
 
   [[nodiscard]] bool is_null() const;
   [[nodiscard]] bool is_list() const;

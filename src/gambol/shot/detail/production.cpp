@@ -201,7 +201,7 @@ class Producer {
         actors.push_back(given_actor(member));
       }
     result_.close_calls = avoid(members, actors, meetings, monitor_);
-    if (movers > 0) list_standing(members);
+    list_standing(members);
     for_each_in_parallel(movers, monitor_, "placing feet",
                          [&](std::size_t actor) { complete(members[actor], std::move(actors[actor])); });
   }

@@ -111,7 +111,7 @@ Crowd read_crowd(const JsonValue& value, double fps) {
   if (looking == "facing") crowd.facing = direction_in(value[looking]);
   if (looking == "look_at") crowd.look_at = point_of(value[looking]);
   if (const auto duration = value.find("duration")) crowd.duration = number_within(*duration, 0.2, kLatest);
-  for (const JsonValue& label : items_of(value, "labels")) crowd.labels.push_back(crowd_label_of(label, fps));
+  for (const JsonValue& label : value.items("labels")) crowd.labels.push_back(crowd_label_of(label, fps));
   (void)one_of(value, {"character", "characters"});
   if (const auto size = value.find("size")) crowd.size = spread_of(*size, 0.05, 20);
   if (const auto tempo = value.find("tempo")) crowd.tempo = spread_of(*tempo, 0.5, 2);

@@ -123,9 +123,4 @@ LabelRule label_rule_of(const JsonValue& value, double fps) {
           at ? std::optional(point_of(*at)) : std::nullopt, time_of(value, fps)};
 }
 
-std::vector<JsonValue> items_of(const JsonValue& value, const std::string& key) {
-  const auto list = value.find(key);
-  return list ? list->items() : std::vector<JsonValue>();
-}
-
 }  // namespace gambol::detail

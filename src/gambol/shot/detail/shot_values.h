@@ -30,8 +30,6 @@ inline constexpr int kMostAgents = 10'000'000;
 [[nodiscard]] std::optional<double> time_of(const JsonValue& value, double fps, const std::string& key = "time",
                                             const std::string& frame_key = "frame");
 [[nodiscard]] LabelRule label_rule_of(const JsonValue& value, double fps);
-/// The items under `key`, if it is there.
-[[nodiscard]] std::vector<JsonValue> items_of(const JsonValue& value, const std::string& key);
 
 [[nodiscard]] Relation read_relation(const JsonValue& value, double fps);
 /// All but its library and characters.
