@@ -37,6 +37,7 @@ int convert_take(const Arguments& arguments, const Take& take) {
 }
 
 int run(const Arguments& arguments) {
+  if (arguments.output.empty()) throw Error("OUT is required", "see `gambol convert --help`");
   if (is_take(arguments.input))
     require_take_writable(arguments.output);
   else if (extension_of(arguments.output) == ".take")
@@ -66,7 +67,8 @@ int run(const Arguments& arguments) {
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
   command.required("IN", arguments.input, "The file to read")
-      .required("OUT", arguments.output, "The file to write")
+      .option("OUT", arguments.output, "The file to write")
+      .option("-o,--output", arguments.output, "OUT, as other commands take it")
       .option("--add", arguments.added, "Add this file's clips, bound by joint name; may be repeated")
       .option("--fps", arguments.fps, "Resample every clip at this rate")
       .flag("--relative-positions", arguments.relative_positions, "BVH positions add to OFFSET and do not replace it")
