@@ -1,14 +1,18 @@
 #include "server/scene_data.h"
 
 #include <map>
+#include <utility>
 
 #include "gambol/rig/skinning.h"
+#include "gambol/tasks/detail/parallel.h"
 
 namespace gambol::server {
 namespace {
 
 constexpr int kDrawnInfluences = 4;
 constexpr int kMostMatrices = 1'500'000;  // 72 MB.
+
+using PageMatrix = Eigen::Matrix<float, 3, 4>;
 
 /// A GPU wants one normal and UV a vertex, so a vertex on a seam is drawn as several.
 struct DrawnMesh {
@@ -113,7 +117,7 @@ std::vector<float> matrix_numbers(std::span<const Affine> matrices) {
 }  // namespace
 
 void append_matrix(const Affine& matrix, std::vector<float>& numbers) {
-  const Eigen::Matrix<float, 3, 4> rows = matrix.affine();
+  const PageMatrix rows = matrix.affine();
   numbers.insert(numbers.end(), rows.data(), rows.data() + rows.size());
 }
 
@@ -148,13 +152,16 @@ Json rig_json(PacketWriter& packet, const Character& character) {
 
 Json motion_json(PacketWriter& packet, const Skeleton& skeleton, double start, double fps, int count,
                  const std::function<void(double time, std::span<Transform> pose)>& pose_at) {
-  std::vector<float> numbers;
-  numbers.reserve(std::size_t{12} * skeleton.size() * count);
-  Pose pose = skeleton.rest_pose();
-  for (int frame = 0; frame < count; ++frame) {
-    pose_at(start + frame / fps, pose);
-    for (const Affine& matrix : world_matrices(skeleton, pose)) append_matrix(matrix, numbers);
-  }
+  constexpr std::size_t kEach = PageMatrix::SizeAtCompileTime;
+  std::vector<float> numbers(kEach * skeleton.size() * count);
+  const Pose rest = skeleton.rest_pose();
+  detail::for_each_in_parallel(count, [&](std::size_t frame) {
+    Pose pose = rest;
+    pose_at(start + static_cast<double>(frame) / fps, pose);
+    float* next = numbers.data() + kEach * frame * skeleton.size();
+    for (const Affine& matrix : world_matrices(skeleton, pose))
+      PageMatrix::Map(std::exchange(next, next + kEach)) = matrix.affine();
+  });
   Json motion = {{"start", start}, {"fps", fps}, {"frames", count}};
   motion["matrices"] = packet.add(numbers);
   return motion;
@@ -165,13 +172,13 @@ Json motion_json(PacketWriter& packet, const Character& character, const Clip& c
   const int most = std::max(2, std::min(most_frames, kMostMatrices / std::max(1, character.skeleton.size())));
   const int steps = duration > 0 ? static_cast<int>(std::clamp(std::round(duration * clip.fps), 1.0, most - 1.0)) : 0;
   const double fps = steps > 0 ? steps / duration : clip.fps;
-  std::vector<float> weights;
   Json motion =
-      motion_json(packet, character.skeleton, start, fps, steps + 1, [&](double time, std::span<Transform> pose) {
-        sample_pose(character.skeleton, clip, time, pose);
-        for (const Part& part : character.parts)
-          for (const float weight : morph_weights(character, part, &clip, time)) weights.push_back(weight);
-      });
+      motion_json(packet, character.skeleton, start, fps, steps + 1,
+                  [&](double time, std::span<Transform> pose) { sample_pose(character.skeleton, clip, time, pose); });
+  std::vector<float> weights;
+  for (int frame = 0; frame <= steps; ++frame)
+    for (const Part& part : character.parts)
+      for (const float weight : morph_weights(character, part, &clip, start + frame / fps)) weights.push_back(weight);
   motion["weights"] = packet.add(weights);
   return motion;
 }

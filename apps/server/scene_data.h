@@ -18,7 +18,7 @@ void append_matrix(const Affine& matrix, std::vector<float>& numbers);
 [[nodiscard]] Json motion_json(PacketWriter& packet, const Character& character, const Clip& clip,
                                int most_frames = 1 << 30);
 
-/// MotionData of `count` frames from `start`, whose local poses `pose_at` fills.
+/// MotionData of `count` frames from `start`, whose local poses `pose_at` fills, on any thread.
 [[nodiscard]] Json motion_json(PacketWriter& packet, const Skeleton& skeleton, double start, double fps, int count,
                                const std::function<void(double time, std::span<Transform> pose)>& pose_at);
 

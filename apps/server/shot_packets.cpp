@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "gambol/tasks/detail/parallel.h"
 #include "server/scene_data.h"
 
 namespace gambol::server {
@@ -34,18 +33,11 @@ Json live_poses_json(PacketWriter& packet, const LiveAgent& live, double fps) {
   if (poses.empty()) return poses_json(packet, live.agent, live.agent.role(), live.agent.end(), std::min(fps, 30.0));
   const int stride = static_cast<int>(std::ceil(poses.fps() / 30 - 1e-3));
   const int count = (poses.size() + stride - 2) / stride + 1;
-  const Skeleton& skeleton = live.agent.role().figure.skeleton;
-  using Rows = Eigen::Map<Eigen::Matrix<float, 3, 4>>;
-  std::vector<float> numbers(std::size_t{Rows::SizeAtCompileTime} * skeleton.size() * count);
-  detail::for_each_in_parallel(count, [&](std::size_t frame) {
-    float* next = &numbers[Rows::SizeAtCompileTime * frame * skeleton.size()];
-    for (const Affine& matrix :
-         world_matrices(skeleton, poses[std::min(static_cast<int>(frame) * stride, poses.size() - 1)]))
-      Rows(std::exchange(next, next + Rows::SizeAtCompileTime)) = matrix.affine();
-  });
-  Json motion = {{"start", 0}, {"fps", poses.fps() / stride}, {"frames", count}};
-  motion["matrices"] = packet.add(numbers);
-  return motion;
+  return motion_json(packet, live.agent.role().figure.skeleton, 0, poses.fps() / stride, count,
+                     [&](double time, std::span<Transform> pose) {
+                       std::ranges::copy(poses[std::min<int>(std::lround(time * poses.fps()), poses.size() - 1)],
+                                         pose.begin());
+                     });
 }
 
 Json live_agent_json(PacketWriter& packet, const LiveAgent& live, double fps) {
