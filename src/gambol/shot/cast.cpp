@@ -6,6 +6,7 @@
 #include "gambol/play/detail/motion_layout.h"
 #include "gambol/play/detail/motion_packing.h"
 #include "gambol/play/detail/reel_packing.h"
+#include "gambol/shot/detail/cast_sketch.h"
 #include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/splice.h"
 #include "gambol/starter/mannequin.h"
@@ -114,11 +115,9 @@ Cast::Staging Cast::stage(const AgentTake& take, double fps, const Ground* groun
   const std::vector<int> joints = legs_only ? detail::leg_joints(figure()) : std::vector<int>();
   carried = Frames(figure().skeleton.size(), fps, static_cast<int>(take.clock.size()));
   detail::for_each_in_parallel(carried.size(), [&](std::size_t frame) {
-    const std::span<Transform> pose = staged.carried[static_cast<int>(frame)];
-    splicer.pose_at(take.clock[frame], pose, joints);
-    carry_to_root(figure(), pose, staged.path[frame], take.lean.empty() ? 0 : take.lean[frame],
-                  staged.height.empty() ? 0 : staged.height[frame]);
+    splicer.pose_at(take.clock[frame], staged.carried[static_cast<int>(frame)], joints);
   });
+  add_root_motion(figure(), carried, path, take.lean, height);
   feet = retargeter_ ? detail::plan_feet(figure(), carried, take.contacts, retargeter_->soles(), height, ground,
                                          take.origin, size)
                      : take.feet;
@@ -130,22 +129,20 @@ std::shared_ptr<const Motion> Cast::pack(const AgentTake& take, double fps, cons
   return detail::pack_motion({role_, fps, std::move(schedule), take.clock, path, take.lean, height, feet}, carried);
 }
 
-Cast::Sketch Cast::sketch(const AgentTake& take, double fps, const Ground* ground, float size) const {
-  Staging staged = stage(take, fps, ground, size, false);
-  Sketch sketch{.poses = std::move(staged.carried)};
-  detail::for_each_in_parallel(2, [&](std::size_t job) {
+detail::CastSketch::CastSketch(const Cast& cast, const AgentTake& take, double fps, const Ground* ground, float size) {
+  Cast::Staging staged = cast.stage(take, fps, ground, size, false);
+  poses = std::move(staged.carried);
+  for_each_in_parallel(2, [&](std::size_t job) {
     if (job == 1) {
-      sketch.motion =
-          detail::pack_without_feet({role_, fps, staged.schedule, take.clock, staged.path, take.lean, staged.height});
+      motion = pack_without_feet({cast.role_, fps, staged.schedule, take.clock, staged.path, take.lean, staged.height});
       return;
     }
-    detail::for_each_in_parallel(sketch.poses.size(), [&](std::size_t frame) {
-      const std::span<Transform> pose = sketch.poses[static_cast<int>(frame)];
-      apply_foot_correction(figure(), staged.feet[frame], pose);
-      follow(figure().skeleton, role_->followers, pose);
+    for_each_in_parallel(poses.size(), [&](std::size_t frame) {
+      const std::span<Transform> pose = poses[static_cast<int>(frame)];
+      apply_foot_correction(cast.figure(), staged.feet[frame], pose);
+      follow(cast.figure().skeleton, cast.role_->followers, pose);
     });
   });
-  return sketch;
 }
 
 }  // namespace gambol

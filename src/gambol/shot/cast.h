@@ -9,6 +9,9 @@
 namespace gambol {
 
 class Ground;
+namespace detail {
+struct CastSketch;
+}
 
 /// Who plays a library's motion: a mannequin on the library's own skeleton, or the user's character.
 /// The library must outlive it. Any thread may use it.
@@ -27,14 +30,8 @@ class Cast {
   [[nodiscard]] std::shared_ptr<const Motion> pack(const AgentTake& take, double fps, const Ground* ground = nullptr,
                                                    float size = 1) const;
 
-  /// What `pack` would play, for a display that cannot wait for it.
-  struct Sketch {
-    std::shared_ptr<const Motion> motion;  ///< Its clips, labels and path. Its feet are not locked.
-    Frames poses;                          ///< Every frame, with the feet locked.
-  };
-  [[nodiscard]] Sketch sketch(const AgentTake& take, double fps, const Ground* ground = nullptr, float size = 1) const;
-
  private:
+  friend struct detail::CastSketch;
   struct Slot;
   struct Staging;
 

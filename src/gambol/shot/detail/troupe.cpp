@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gambol/shot/detail/cast_sketch.h"
 #include "gambol/shot/detail/finish.h"
 #include "gambol/shot/detail/meet.h"
 #include "gambol/shot/detail/rebend.h"
@@ -173,8 +174,8 @@ bool follow_link(const Troupe& found, const Link& link, const Link& now, const L
 LiveAgent with_feet_down(const Assets& assets, const Actor& actor) {
   const Agent& agent = actor.agent;
   const AgentTake take = finish(*actor.tables, agent, actor.attempt, actor.options);
-  auto [motion, poses] = assets.cast(*agent.library, *agent.character, {})
-                             .sketch(take, actor.options.fps, actor.options.ground, *agent.size);
+  auto [motion, poses] = CastSketch(assets.cast(*agent.library, *agent.character, {}), take, actor.options.fps,
+                                    actor.options.ground, *agent.size);
   const Placement placement{from_ground(take.origin, actor.level), 0, *agent.size};
   return {{.name = agent.name, .motion = std::move(motion), .placement = placement}, std::move(poses)};
 }
