@@ -45,6 +45,12 @@ def test_public_headers_hold_no_internals(root):
             assert "/" not in name or name.startswith(("gambol/", "Eigen/", "fmt/")), f"{file} includes {name}"
 
 
+def test_only_the_atomic_file_opens_files_to_write(root):
+    writing = re.compile(r'ofstream|std::fstream|copy_file|O_WRONLY|O_RDWR|fopen\(.*"[wa]')
+    sources = [file for folder in ("src", "apps", "python") for file in (root / folder).rglob("*.cpp")]
+    assert [file.name for file in sources if writing.search(file.read_text())] == ["files.cpp"]
+
+
 def test_a_workspace_uses_no_other(root):
     workspaces = root / "studio/src/workspaces"
     for file in workspaces.glob("*/**/*.ts*"):

@@ -33,6 +33,7 @@ WRITES = {
     "diff arm.bvh arm.bvh --html out.html": ["out.html"],
     "correct remove fold.corrections --name fold": ["fold.corrections"],
     "correct apply square.corrections square.pc2 -o out.mdd": ["out.mdd"],
+    "correct apply square.corrections square.obj -o out.obj": ["out.obj"],
     "puppet new figure.png --body free -o out.puppet": ["out.puppet"],
     "puppet render bar.puppet -o out.png": ["out.png"],
     "puppet weights square.obj --handles corners.txt -o out.csv": ["out.csv"],

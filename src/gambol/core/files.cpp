@@ -10,13 +10,13 @@
 
 #include "gambol/core/detail/fence.h"
 #include "gambol/core/detail/file_hooks.h"
+#include "gambol/core/detail/limits.h"
 #include "gambol/core/error.h"
 #include "gambol/core/pattern.h"
 #include "gambol/core/text.h"
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
-#include "gambol/core/detail/limits.h"
 #endif
 
 namespace gambol {
