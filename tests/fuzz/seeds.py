@@ -1,8 +1,10 @@
 """The inputs that fuzzing starts from, and the words that it splices in."""
 
+import base64
 import json
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import zlib
@@ -50,6 +52,23 @@ def unsealed(take):
         ]
         start = end
     return DIVIDER.join([*parts, take[start:-4]])
+
+
+def embedded(glb):
+    """A GLB as a .gltf that holds its data, which can be changed as a tree."""
+    (length,) = struct.unpack_from("<I", glb, 12)
+    root = json.loads(glb[20 : 20 + length])
+    root["buffers"][0]["uri"] = "data:application/octet-stream;base64," + base64.b64encode(glb[28 + length :]).decode()
+    return json.dumps(root).encode()
+
+
+def compressed(source):
+    files = {}
+    for number, packer in enumerate((["gltfpack", "-c"], ["gltfpack", "-cc"], ["draco_transcoder"])):
+        packed = source.with_name(f"packed-{number}.glb")
+        subprocess.run([*packer, "-i", source, "-o", packed], check=True, capture_output=True)
+        files[f"{packed.stem}.gltf"] = embedded(packed.read_bytes())
+    return files
 
 
 def messages(name):
@@ -104,6 +123,7 @@ def gambol(*words):
 def write(folder):
     shutil.rmtree(folder, ignore_errors=True)
     files = small_files.write(folder / "files", gambol)
+    files |= compressed(folder / "files/rig.glb")
     gambol("starter", folder / "starter")
     (folder / "files/mocap").mkdir()
     shutil.copy(folder / "starter/walk.bvh", folder / "files/mocap")
