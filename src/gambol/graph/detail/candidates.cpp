@@ -1,8 +1,8 @@
 #include "gambol/graph/detail/candidates.h"
 
-#include <tbb/enumerable_thread_specific.h>
-
 #include <map>
+#include <mutex>
+#include <thread>
 #include <tuple>
 
 #include "gambol/edit/detail/signal.h"
@@ -235,9 +235,14 @@ Candidates find_candidates(const Library& library, const TransitionMap& map, flo
   std::vector<Shortlists> merged;
   merged.reserve(surveys.size());
   for (const Survey& survey : surveys) merged.emplace_back(survey, few);
-  tbb::enumerable_thread_specific<std::vector<Shortlists>> by_thread(merged);
+  std::map<std::thread::id, std::vector<Shortlists>> by_thread;
+  std::mutex guard;
+  const auto own_lists = [&]() -> std::vector<Shortlists>& {
+    const std::scoped_lock lock(guard);
+    return by_thread.try_emplace(std::this_thread::get_id(), merged).first->second;
+  };
   const auto take = [&](std::span<const TransitionMap::Minimum> minima) {
-    std::vector<Shortlists>& lists = by_thread.local();
+    std::vector<Shortlists>& lists = own_lists();
     for (const auto& [a, b, distance] : minima) {
       if (b - a < kNearDiagonal && library.frames[a].clip == library.frames[b].clip) continue;
       const int part = surveys[0].open[a] && surveys[0].open[b] ? 0 : 1;
@@ -246,7 +251,7 @@ Candidates find_candidates(const Library& library, const TransitionMap& map, flo
     }
   };
   map.find_minima(kWorst, take, monitor);
-  for (const std::vector<Shortlists>& lists : by_thread)
+  for (const auto& [thread, lists] : by_thread)
     for (std::size_t part = 0; part < lists.size(); ++part)
       for (const Transition& transition : lists[part].all()) merged[part].offer(transition);
 

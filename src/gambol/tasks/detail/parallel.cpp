@@ -6,14 +6,29 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <thread>
+#include <vector>
 
 namespace gambol::detail {
 namespace {
 
+#ifdef GAMBOL_PLAIN_THREADS
+// ThreadSanitizer cannot see how a TBB that was built without it orders its work.
+void share_out(std::size_t count, const auto& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto take_turns = [&] {
+    for (std::size_t index = next++; index < count; index = next++) work(index);
+  };
+  std::vector<std::jthread> others(count > 1 ? 2 : 0);
+  for (std::jthread& other : others) other = std::jthread(take_turns);
+  take_turns();
+}
+#else
 void share_out(std::size_t count, const auto& work) {
   // A thread that waits here takes no other work, which might want a lock that it holds.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
 }
+#endif
 
 }  // namespace
 
