@@ -51,6 +51,20 @@ TEST(Deform, AHalfWeightedVertexShrinksLinearlyAndKeepsItsRadiusWithDualQuaterni
   EXPECT_LT((deform(tube, {0, 0, 0}, world, {})[0] - Vec3(0, 1, 1).normalized()).norm(), 1e-6f);
 }
 
+TEST(Validate, NamesABadVertexAndChecksASharedMeshAgainstEachSkin) {
+  Character pair{.skeleton = planar_arm(),
+                 .skins = {{"", {0, 1}, {2, Affine::Identity()}}, {"", {0}, {1, Affine::Identity()}}}};
+  pair.meshes = {{.positions = {Vec3::UnitY()}, .influences_per_vertex = 1, .influences = {{1, 1.0f}}}};
+  pair.parts.push_back({0, 0, 0});
+  validate(pair);
+  pair.parts.push_back({0, 0, 1});
+  EXPECT_TRUE(test::refuses([&] { validate(pair); }, {"its skin lacks"}));
+  pair.meshes[0].positions[0].x() = 1e16f;
+  EXPECT_TRUE(test::refuses([&] { validate(pair); }, {"a vertex is beyond 1e15"}));
+  pair.meshes[0].positions[0].x() = NAN;
+  EXPECT_TRUE(test::refuses([&] { validate(pair); }, {"a vertex is not finite"}));
+}
+
 TEST(Triangulate, AConcavePolygonKeepsItsArea) {
   Mesh ell{.positions = {{2, 1, 0}, {1, 1, 0}, {1, 2, 0}, {0, 2, 0}, {0, 0, 0}, {2, 0, 0}}};
   ell.add_face(std::array<std::uint32_t, 6>{0, 1, 2, 3, 4, 5});

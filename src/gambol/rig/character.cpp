@@ -24,10 +24,9 @@ bool all_below(const std::vector<std::uint32_t>& indices, std::size_t count) {
 /// Beyond any real scene in any unit, and small enough that its square is still a float.
 constexpr float kLargestLength = 1e15f;
 
-bool are_usable(std::span<const Vec3> lengths) {
-  return std::ranges::all_of(lengths,
-                             [](const Vec3& length) { return (length.array().abs() <= kLargestLength).all(); });
-}
+constexpr auto kIsUsable = [](const Vec3& length) { return (length.array().abs() <= kLargestLength).all(); };
+
+bool are_usable(std::span<const Vec3> lengths) { return std::ranges::all_of(lengths, kIsUsable); }
 
 bool is_usable(const Curve<Vec3>& curve) {
   return are_usable(curve.values()) && are_usable(curve.in_slopes()) && are_usable(curve.out_slopes());
@@ -41,8 +40,8 @@ bool fits(const Attribute<T>& attribute, const Mesh& mesh) {
 
 void validate_mesh(const Mesh& mesh, std::size_t materials) {
   const auto need = [&](bool holds, std::string_view fault) { demand(holds, "mesh", mesh.name, fault); };
-  need(Arithmetic<std::vector<Vec3>>::is_valid(mesh.positions), "a vertex is not finite");
-  need(are_usable(mesh.positions), "a vertex is beyond 1e15");
+  if (const auto odd = std::ranges::find_if_not(mesh.positions, kIsUsable); odd != mesh.positions.end())
+    need(false, odd->allFinite() ? "a vertex is beyond 1e15" : "a vertex is not finite");
   need(all_below(mesh.corners, mesh.positions.size()), "a face uses a vertex that is not there");
   for (const Face& face : mesh.faces) {
     need(std::size_t{face.first} + face.size <= mesh.corners.size(), "a face runs past the last corner");
@@ -63,15 +62,29 @@ void validate_mesh(const Mesh& mesh, std::size_t materials) {
   }
 }
 
-void validate_part(const Character& character, const Part& part) {
-  demand(within(part.joint, character.skeleton.size()) && within(part.mesh, character.meshes.size()) &&
-             within(part.skin, character.skins.size(), -1),
-         "mesh", std::to_string(part.mesh), "its holder, its skin or the mesh itself is not there");
-  if (part.skin < 0) return;
-  const Mesh& mesh = character.meshes[part.mesh];
-  for (const Influence& influence : mesh.influences)
-    demand(within(influence.slot, character.skins[part.skin].joints.size()) && std::isfinite(influence.weight), "mesh",
-           mesh.name, "a skin weight is not finite or names a joint that its skin lacks");
+/// How many joints a skin must have for this mesh. None has enough for a weight that is damaged.
+std::size_t slots_needed(const Mesh& mesh) {
+  std::size_t needed = 0;
+  for (const Influence& influence : mesh.influences) {
+    if (influence.slot < 0 || !std::isfinite(influence.weight)) return SIZE_MAX;
+    needed = std::max(needed, static_cast<std::size_t>(influence.slot) + 1);
+  }
+  return needed;
+}
+
+void validate_parts(const Character& character) {
+  std::vector<std::optional<std::size_t>> slots(character.meshes.size());  // A crowd's parts share their meshes.
+  for (const Part& part : character.parts) {
+    demand(within(part.joint, character.skeleton.size()) && within(part.mesh, character.meshes.size()) &&
+               within(part.skin, character.skins.size(), -1),
+           "mesh", std::to_string(part.mesh), "its holder, its skin or the mesh itself is not there");
+    if (part.skin < 0) continue;
+    const Mesh& mesh = character.meshes[part.mesh];
+    std::optional<std::size_t>& needed = slots[part.mesh];
+    if (!needed) needed = slots_needed(mesh);
+    demand(*needed <= character.skins[part.skin].joints.size(), "mesh", mesh.name,
+           "a skin weight is not finite or names a joint that its skin lacks");
+  }
 }
 
 }  // namespace
@@ -98,7 +111,7 @@ void validate(const Character& character) {
     for (const int joint : skin.joints)
       demand(within(joint, character.skeleton.size()), "skin", skin.name, "it uses a joint that is not there");
   }
-  for (const Part& part : character.parts) validate_part(character, part);
+  validate_parts(character);
   for (const Material& material : character.materials)
     for (const TextureUse& use : {material.base_colour_texture, material.metallic_roughness_texture,
                                   material.normal_texture, material.occlusion_texture, material.emissive_texture})
