@@ -65,6 +65,15 @@ TEST(Validate, NamesABadVertexAndChecksASharedMeshAgainstEachSkin) {
   EXPECT_TRUE(test::refuses([&] { validate(pair); }, {"a vertex is not finite"}));
 }
 
+TEST(Validate, RefusesAContactOfNoJointAndAnAbsurdRate) {
+  Character arm{.skeleton = planar_arm()};
+  Clip& clip = arm.clips.emplace_back();
+  clip.contacts.push_back({3, 0, 1});
+  EXPECT_TRUE(test::refuses([&] { validate(arm); }, {"a contact"}));
+  clip.fps = 1e300;
+  EXPECT_TRUE(test::refuses([&] { validate(arm); }, {"its rate"}));
+}
+
 TEST(Triangulate, AConcavePolygonKeepsItsArea) {
   Mesh ell{.positions = {{2, 1, 0}, {1, 1, 0}, {1, 2, 0}, {0, 2, 0}, {0, 0, 0}, {2, 0, 0}}};
   ell.add_face(std::array<std::uint32_t, 6>{0, 1, 2, 3, 4, 5});

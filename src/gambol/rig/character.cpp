@@ -23,6 +23,8 @@ bool all_below(const std::vector<std::uint32_t>& indices, std::size_t count) {
 
 /// Beyond any real scene in any unit, and small enough that its square is still a float.
 constexpr float kLargestLength = 1e15f;
+/// Edits turn seconds into counts of frames, which must fit an int.
+constexpr double kHighestRate = 1e6;
 
 constexpr auto kIsUsable = [](const Vec3& length) { return (length.array().abs() <= kLargestLength).all(); };
 
@@ -125,6 +127,10 @@ void validate(const Character& character) {
   for (const Clip& clip : character.clips) {
     demand(std::ssize(clip.tracks) <= character.skeleton.size(), "clip", clip.name,
            "it has more tracks than there are joints");
+    demand(clip.fps <= kHighestRate, "clip", clip.name, "its rate is beyond a million frames a second");
+    for (const Contact& contact : clip.contacts)
+      demand(within(contact.joint, character.skeleton.size()), "clip", clip.name,
+             "a contact is of a joint that is not there");
     for (const Track& track : clip.tracks)
       demand(is_usable(track.translation) && is_usable(track.scale), "clip", clip.name,
              "a translation or scale is beyond 1e15");
