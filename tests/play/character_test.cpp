@@ -1,7 +1,10 @@
 // Animators on a character: additions, masks, root motion, keeping in step and goals.
 
 #include "gambol/play/bake.h"
+#include "gambol/play/foot_planter.h"
+#include "gambol/play/look_at.h"
 #include "gambol/play/procedural.h"
+#include "gambol/rig/frames.h"
 #include "play/figure.h"
 
 namespace gambol::test {
@@ -251,6 +254,17 @@ TEST_F(Figure, ALookSharesItsTurnAndKeepsToItsLimit) {
   animator.advance(0);
   EXPECT_LT((sight() - from_ground(direction_of(radians(60)))).norm(), 1e-5f);
   EXPECT_LT(apart(kNeck, heading_rotation(radians(20))), 1e-5f);
+}
+
+TEST(PoseSize, APoseOfAnotherSkeletonIsRefused) {
+  const Skeleton skeleton = figure();
+  Target nodes;
+  FootPlanter feet(skeleton, nodes);
+  Pose small(2);
+  const std::vector<int> head = {kHead};
+  EXPECT_TRUE(refuses([&] { feet.plant(small, {}, 0); }, {"does not fit"}));
+  EXPECT_TRUE(refuses([&] { look_at(skeleton, small, head, Vec3::UnitZ(), Vec3::UnitX()); }, {"does not fit"}));
+  EXPECT_TRUE(refuses([&] { (void)to_clip(skeleton, Frames(99, 30, 1), "wide"); }, {"does not fit"}));
 }
 
 TEST(CharacterTarget, MixesMorphWeightsAndTellsTwinNamesApart) {

@@ -1,6 +1,7 @@
 #include "gambol/play/foot_planter.h"
 
 #include "gambol/play/character_target.h"
+#include "gambol/rig/detail/pose_size.h"
 
 namespace gambol {
 namespace {
@@ -188,6 +189,7 @@ void FootPlanter::lower_hips(std::span<Transform> pose) const {
 }
 
 void FootPlanter::plant(std::span<Transform> pose, const GroundMove& placement, double seconds) {
+  detail::require_pose_size(skeleton_, pose.size());
   const Transform ground = placement.transform();
   for (PlantedFoot& foot : feet_)
     foot.next = follow(foot, ground * Transform{foot.mixed.translation, foot.mixed.rotation.normalized()},

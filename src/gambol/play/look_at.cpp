@@ -1,11 +1,13 @@
 #include "gambol/play/look_at.h"
 
+#include "gambol/rig/detail/pose_size.h"
 #include "gambol/rig/ik.h"
 
 namespace gambol {
 
 void look_at(const Skeleton& skeleton, std::span<Transform> pose, std::span<const int> joints, const Vec3& forward,
              const Vec3& target, const LookOptions& options) {
+  detail::require_pose_size(skeleton, pose.size());
   if (joints.empty() || !(options.weight > 0)) return;
   Transform eye = world_transform(skeleton, pose, joints.back());
   // The weight and the limit pick a nearer point to look at, which the chain then meets exactly.

@@ -6,6 +6,7 @@
 
 #include "gambol/core/detail/fnv.h"
 #include "gambol/play/detail/packing.h"
+#include "gambol/rig/detail/pose_size.h"
 
 namespace gambol {
 namespace {
@@ -84,9 +85,7 @@ Transform PackedPose::operator[](int joint) const {
 }
 
 void PackedPose::unpack(std::span<Transform> pose) const {
-  if (std::ssize(pose) != skeleton_.size())
-    throw Error(fmt::format("a pose of {} joints does not fit a skeleton of {}", pose.size(), skeleton_.size()),
-                "give it one transform per joint");
+  detail::require_pose_size(skeleton_.skeleton(), pose.size());
   for (int joint = 0; joint < skeleton_.size(); ++joint) pose[joint] = (*this)[joint];
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gambol/rig/detail/pose_size.h"
+
 namespace gambol {
 namespace {
 
@@ -64,6 +66,7 @@ Frames sample_frames(const Skeleton& skeleton, const Clip& clip, double fps) {
 }
 
 Clip to_clip(const Skeleton& skeleton, const Frames& frames, std::string name, double start) {
+  if (frames.joints() > skeleton.size()) detail::require_pose_size(skeleton, frames.joints());
   Clip clip{.name = std::move(name), .fps = frames.fps(), .tracks = std::vector<Track>(frames.joints())};
   for (int joint = 0; joint < frames.joints(); ++joint) {
     const Transform& rest = skeleton[joint].rest;

@@ -5,17 +5,15 @@
 #include "gambol/core/detail/limits.h"
 #include "gambol/core/error.h"
 #include "gambol/core/text.h"
+#include "gambol/rig/detail/pose_size.h"
 
 namespace gambol {
-namespace {
 
-void check_fit(const Skeleton& skeleton, std::span<const Transform> pose) {
-  if (std::ssize(pose) != skeleton.size())
-    throw Error(fmt::format("a pose of {} joints does not fit a skeleton of {}", pose.size(), skeleton.size()),
+void detail::require_pose_size(const Skeleton& skeleton, std::size_t size) {
+  if (size != skeleton.joints().size())
+    throw Error(fmt::format("a pose of {} joints does not fit a skeleton of {}", size, skeleton.size()),
                 "give it one transform per joint");
 }
-
-}  // namespace
 
 Skeleton::Skeleton(std::vector<Joint> joints) : joints_(std::move(joints)), children_(joints_.size()) {
   std::vector<int> depths(joints_.size());
@@ -66,8 +64,8 @@ Pose Skeleton::rest_pose() const {
 }
 
 void to_world(const Skeleton& skeleton, std::span<const Transform> local, std::span<Transform> world) {
-  check_fit(skeleton, local);
-  check_fit(skeleton, world);
+  detail::require_pose_size(skeleton, local.size());
+  detail::require_pose_size(skeleton, world.size());
   for (int joint = 0; joint < skeleton.size(); ++joint) {
     const int parent = skeleton.parent(joint);
     world[joint] = parent < 0 ? local[joint] : world[parent] * local[joint];
@@ -81,7 +79,7 @@ Pose to_world(const Skeleton& skeleton, std::span<const Transform> local) {
 }
 
 std::vector<Affine> world_matrices(const Skeleton& skeleton, std::span<const Transform> local) {
-  check_fit(skeleton, local);
+  detail::require_pose_size(skeleton, local.size());
   std::vector<Affine> world(local.size());
   for (int joint = 0; joint < skeleton.size(); ++joint) {
     const int parent = skeleton.parent(joint);
