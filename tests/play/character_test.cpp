@@ -4,6 +4,7 @@
 #include "gambol/play/foot_planter.h"
 #include "gambol/play/look_at.h"
 #include "gambol/play/procedural.h"
+#include "gambol/play/steering.h"
 #include "gambol/rig/frames.h"
 #include "play/figure.h"
 
@@ -265,6 +266,12 @@ TEST(PoseSize, APoseOfAnotherSkeletonIsRefused) {
   EXPECT_TRUE(refuses([&] { feet.plant(small, {}, 0); }, {"does not fit"}));
   EXPECT_TRUE(refuses([&] { look_at(skeleton, small, head, Vec3::UnitZ(), Vec3::UnitX()); }, {"does not fit"}));
   EXPECT_TRUE(refuses([&] { (void)to_clip(skeleton, Frames(99, 30, 1), "wide"); }, {"does not fit"}));
+}
+
+TEST(SteeringSetup, AnEmptyBlendSpaceIsNoIdle) {
+  AnimatorSetup setup;
+  setup.blend_spaces.push_back({.name = "idle"});
+  EXPECT_FALSE(Steering::suits(setup));
 }
 
 TEST(CharacterTarget, MixesMorphWeightsAndTellsTwinNamesApart) {

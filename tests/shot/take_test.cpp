@@ -119,6 +119,7 @@ TEST(Motion, HoldsFeetBetweenItsFramesAtAnyPace) {
   EXPECT_NEAR(agent.end(), (8 - 0.517) / 0.83, 1e-5);
   // A tenth of a millimetre a frame is 1.2 cm/s at this rate.
   EXPECT_LT(measure_footing(trace_feet(agent.role().figure, agent.frames(120))).planted, 0.001f);
+  for (const double fps : {-30.0, 1e12}) EXPECT_THROW((void)agent.frames(fps), Error);
 }
 
 TEST(Motion, GivesTheSamePoseInAnyOrderAndAllocatesNothing) {

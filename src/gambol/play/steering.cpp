@@ -18,7 +18,8 @@ const BlendSpace* space_called(const AnimatorSetup& setup, std::string_view name
 
 /// A blend space's first point speaks for it.
 const Animation* animation_called(const AnimatorSetup& setup, std::string_view name) {
-  if (const BlendSpace* space = space_called(setup, name)) name = space->points.front().animation;
+  if (const BlendSpace* space = space_called(setup, name); space != nullptr && !space->points.empty())
+    name = space->points.front().animation;
   const auto found = std::ranges::find(setup.animations, name, &NamedAnimation::name);
   return found != setup.animations.end() ? &found->animation : nullptr;
 }

@@ -70,7 +70,13 @@ void require_all_shards(std::span<const Take> parts, std::span<const std::string
 
 double TakeAgent::end() const { return std::clamp<double>((motion->duration() - start) / pace, 0, duration); }
 
-int TakeAgent::frame_count(double fps) const { return static_cast<int>(std::ceil(end() * fps - 0.01)) + 1; }
+int TakeAgent::frame_count(double fps) const {
+  const double steps = end() * fps;
+  if (!(fps > 0 && steps < kMostFrames))
+    throw Error(fmt::format("agent \"{}\" cannot be sampled at {:g} frames a second", name, fps),
+                "use a lower but positive rate");
+  return static_cast<int>(std::ceil(steps - 0.01)) + 1;
+}
 
 Frames TakeAgent::frames(double fps) const {
   Frames poses(role().figure.skeleton.size(), fps, frame_count(fps));
