@@ -274,6 +274,13 @@ TEST(SteeringSetup, AnEmptyBlendSpaceIsNoIdle) {
   EXPECT_FALSE(Steering::suits(setup));
 }
 
+TEST(TimeLine, ACueThatIsRefusedIsNotKept) {
+  Animator animator;
+  for (int day = 0; day < 2; ++day) animator.advance(Animator::kLongestStep);
+  EXPECT_TRUE(refuses([&] { animator.schedule({.time = 1, .action = CueAction::Place}); }, {"play again"}));
+  EXPECT_TRUE(animator.setup().cues.empty());
+}
+
 TEST(CharacterTarget, MixesMorphWeightsAndTellsTwinNamesApart) {
   Character character{Skeleton({{"Head"}, {"Head", 0}})};
   character.meshes.push_back({.morph_targets = {{.name = "smile", .weight = 0.2f}, {.name = "blink"}}});

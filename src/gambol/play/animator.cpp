@@ -28,8 +28,12 @@ void check_base(const AnimatorState& state, const PoseOf& pose) try {
   throw error.within({.place = "base"});
 }
 
-void replay(AnimatorState& state, double time) {
+void check_replay(double time) {
   detail::require_between(time, 0, Animator::kLongestStep, "the time to play again to");
+}
+
+void replay(AnimatorState& state, double time) {
+  check_replay(time);
   mixing::rewind(state);
   mixing::play_to(state, time, false);
 }
@@ -149,6 +153,7 @@ void Animator::schedule(Cue cue) {
   AnimatorState& state = *state_;
   mixing::check_cue(state, cue);
   const bool past = cue.time < state.clock - detail::kInstant;
+  if (past) check_replay(state.clock);
   std::vector<Cue>& cues = state.setup.cues;
   const auto first = cues.begin() + (past ? 0 : static_cast<std::ptrdiff_t>(state.next_cue));
   const auto place = std::ranges::upper_bound(first, cues.end(), cue.time, {}, &Cue::time);
