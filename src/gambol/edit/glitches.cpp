@@ -8,6 +8,7 @@ namespace {
 constexpr float kPopMetres = 0.025f;
 constexpr float kGlitchMetres = 0.05f;
 constexpr float kGlitchDegrees = 30;
+constexpr int kLongestCalibration = 100'000;  // Frames. Two keys of a file may be years apart.
 
 /// How far `steps[at]` lies outside the steps on either side, less what the motion round it does by itself.
 /// Anything under `least` may come back as 0.
@@ -87,7 +88,8 @@ double performance_start(const Figure& figure, const Clip& clip) {
   };
   if (!out_by(start, 0.9f)) return start;
   double lowered = start;
-  while (lowered < last && out_by(lowered, 0.4f)) lowered += 1 / clip.fps;
+  for (int held = 0; lowered < last && out_by(lowered, 0.4f); lowered += 1 / clip.fps)
+    if (++held > kLongestCalibration) return start;
   // Arms that stay out for most of a clip are the performance.
   return lowered - start < 0.7 * (last - start) ? lowered : start;
 }

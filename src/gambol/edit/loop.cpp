@@ -202,7 +202,7 @@ class Treadmill {
 
   /// Holds the feet over several turns of the cycle, and keeps one from the middle, which the ends don't reach.
   void plant_feet() {
-    const int spare = 1 + static_cast<int>(cycle_.fps()) / steps_;
+    const int spare = detail::spare_turns(1, cycle_.fps(), steps_);
     Frames frames = played(2 * spare + 1, false);
     detail::clean_feet(*travel_.biped, frames);
     cycle_ = frames.slice(spare * steps_, (spare + 1) * steps_ + 1);

@@ -87,7 +87,7 @@ Frames edit_keeping_cycle(const Figure& figure, const Frames& frames, const std:
     return (last[joint].translation - travel - first[joint].translation).norm() < 0.002f * figure.size;
   };
   if (steps < 2 || !std::ranges::all_of(landmark_joints(figure.body), returns)) return edit(frames);
-  const int spare = 1 + static_cast<int>(1.5 * frames.fps()) / steps;
+  const int spare = spare_turns(1.5, frames.fps(), steps);
   Frames turns(frames.joints(), frames.fps(), (2 * spare + 1) * steps + 1);
   for (int frame = 0; frame < turns.size(); ++frame) {
     // The turn that is kept has its own last frame, for whatever else in the file does not close.

@@ -22,6 +22,12 @@ namespace gambol::detail {
 /// `clip` with `frames` for the motion of its joints. Its morph curves, labels and contacts stay.
 [[nodiscard]] Clip with_frames(const Skeleton& skeleton, const Clip& clip, const Frames& frames);
 
+/// How many turns of a cycle of `steps` frames last longer than `seconds`. Past any camera's rate they last less, or
+/// a file of three frames could ask for millions.
+[[nodiscard]] inline int spare_turns(double seconds, double fps, int steps) {
+  return 1 + static_cast<int>(seconds * std::min(fps, 1000.0)) / steps;
+}
+
 /// What `edit` makes of `frames`, frame for frame. If they are a closed cycle, it gets them with more turns before and
 /// after, so that what it smooths over time closes too.
 [[nodiscard]] Frames edit_keeping_cycle(const Figure& figure, const Frames& frames,
