@@ -48,5 +48,19 @@ TEST(PerformanceStart, GivesUpOnAPoseThatIsHeldForYears) {
   EXPECT_EQ(performance_start(t_posed(), clip), 0);
 }
 
+TEST(CheckClip, BlamesTheRightOneOfTwoFiguresWithTheSameNames) {
+  std::vector<Joint> joints;
+  add_figure(joints);
+  const int second = add_figure(joints);
+  std::vector<Vec3> places(20, Vec3(0, 0.9f, 0));
+  std::fill(places.begin() + 10, places.end(), Vec3(1, 0.9f, 0));
+  Clip clip{.tracks = std::vector<Track>(joints.size())};
+  clip.tracks[second].translation = Curve<Vec3>::sampled(0, 30, std::move(places));
+  const std::vector<MotionReport> reports = check_clip(Skeleton(std::move(joints)), clip);
+  ASSERT_EQ(reports.size(), 2U);
+  ASSERT_FALSE(reports[1].pops.empty());
+  EXPECT_GE(reports[1].pops[0].joint, second);
+}
+
 }  // namespace
 }  // namespace gambol

@@ -48,13 +48,19 @@ void list_pops(const Skeleton& skeleton, const std::vector<Pop>& pops, double st
 }
 
 /// The figure with the joints above it and no others, so that checking a crowd takes time linear in its size.
-Performance sample_figure(const Skeleton& skeleton, const Body& body, const Clip& clip, double from, double to) {
-  std::vector<int> kept, renumbered(skeleton.size(), -1);
+std::vector<int> joints_of_figure(const Skeleton& skeleton, const Body& body) {
+  std::vector<int> kept;
   for (int joint = skeleton.parent(body.hips); joint >= 0; joint = skeleton.parent(joint))
     kept.insert(kept.begin(), joint);
   kept.push_back(body.hips);
   for (std::size_t next = kept.size() - 1; next < kept.size(); ++next)
     for (const int child : skeleton.children(kept[next])) kept.push_back(child);
+  return kept;
+}
+
+Performance sample_figure(const Skeleton& skeleton, const Body& body, std::span<const int> kept, const Clip& clip,
+                          double from, double to) {
+  std::vector<int> renumbered(skeleton.size(), -1);
   std::vector<Joint> joints;
   Clip own;
   for (const int joint : kept) {
@@ -196,12 +202,13 @@ std::vector<MotionReport> check_clip(const Skeleton& skeleton, const Clip& clip,
   const double start = clip.start(), end = clip.end();
   std::vector<MotionReport> reports;
   for (const Body& body : find_bodies(skeleton)) {
-    const auto [figure, frames] = sample_figure(skeleton, body, clip, start, end);
+    const std::vector<int> kept = joints_of_figure(skeleton, body);
+    const auto [figure, frames] = sample_figure(skeleton, body, kept, clip, start, end);
     MotionReport report{figure.skeleton[0].name, measure_footing(trace_feet(figure, frames), floor),
                         find_pops(figure.skeleton, frames, landmark_joints(figure.body), figure.size)};
     list_foot_faults(*report.footing, figure.size, start, report.faults);
     list_pops(figure.skeleton, report.pops, start, report.faults);
-    for (Pop& pop : report.pops) pop.joint = skeleton.find(figure.skeleton[pop.joint].name);
+    for (Pop& pop : report.pops) pop.joint = kept[pop.joint];
     reports.push_back(std::move(report));
   }
   if (!reports.empty() || skeleton.size() == 0) return reports;
