@@ -3,6 +3,7 @@
 #include "gambol/core/text.h"
 #include "gambol/edit/detail/whole_clip.h"
 #include "gambol/edit/mirror.h"
+#include "gambol/rig/detail/map_curve.h"
 
 namespace gambol {
 namespace {
@@ -51,24 +52,18 @@ std::string with_sides_swapped(const std::string& name) {
 }
 
 void swap_twin_weights(const Mesh& mesh, Curve<Weights>& curve) {
-  if (curve.values().empty()) return;
+  if (curve.empty()) return;
   const std::vector<MorphTarget>& targets = mesh.morph_targets;
   std::vector<std::pair<std::size_t, std::size_t>> twins;
   for (std::size_t a = 0; a < targets.size(); ++a)
     for (std::size_t b = a + 1; b < targets.size(); ++b)
       if (are_twins(targets[a].name, targets[b].name)) twins.emplace_back(a, b);
   if (twins.empty()) return;
-  const auto swapped = [&](std::span<const Weights> keys) {
-    std::vector<Weights> result(keys.begin(), keys.end());
-    for (Weights& weights : result)
-      for (const auto& [a, b] : twins)
-        if (b < weights.size()) std::swap(weights[a], weights[b]);
-    return result;
-  };
-  curve = curve.interpolation() == Interpolation::Cubic
-              ? Curve<Weights>(curve.times(), swapped(curve.values()), swapped(curve.in_slopes()),
-                               swapped(curve.out_slopes()))
-              : Curve<Weights>(curve.times(), swapped(curve.values()), curve.interpolation());
+  detail::map_curve(curve, [twins](Weights weights) {
+    for (const auto& [a, b] : twins)
+      if (b < weights.size()) std::swap(weights[a], weights[b]);
+    return weights;
+  });
 }
 
 }  // namespace

@@ -1,30 +1,8 @@
 #include "gambol/rig/convention.h"
 
+#include "gambol/rig/detail/map_curve.h"
+
 namespace gambol {
-namespace {
-
-/// `map` must be linear, so that it serves for slopes too.
-template <class T>
-void map_curve(Curve<T>& curve, auto map) {
-  if (curve.empty()) return;
-  const auto mapped = [&](std::span<const T> values) {
-    std::vector<T> result(values.size());
-    std::ranges::transform(values, result.begin(), map);
-    return result;
-  };
-  Curve<T> result;
-  if (curve.kind() == CurveKind::Procedural)
-    result = Curve<T>::procedural([map, inner = curve.function()](double time) { return map(inner(time)); },
-                                  curve.start(), curve.end());
-  else if (curve.interpolation() == Interpolation::Cubic)
-    result = Curve<T>(curve.times(), mapped(curve.values()), mapped(curve.in_slopes()), mapped(curve.out_slopes()));
-  else
-    result = Curve<T>(curve.times(), mapped(curve.values()), curve.interpolation());
-  result.extrapolate(curve.before(), curve.after());
-  curve = std::move(result);
-}
-
-}  // namespace
 
 Quat to_y_up(UpAxis up) { return up == UpAxis::Y ? Quat::Identity() : rotation_about(Vec3::UnitX(), -kPi / 2); }
 
@@ -42,8 +20,8 @@ void change_basis(Character& character, const Quat& turn, float factor) {
     if (joint.tip) *joint.tip *= factor;
     for (Clip& clip : character.clips) {
       if (index >= std::ssize(clip.tracks)) continue;
-      map_curve(clip.tracks[index].translation, move);
-      if (takes_turn) map_curve(clip.tracks[index].rotation, rotate);
+      detail::map_curve(clip.tracks[index].translation, move);
+      if (takes_turn) detail::map_curve(clip.tracks[index].rotation, rotate);
     }
   }
   character.skeleton = Skeleton(std::move(joints));
