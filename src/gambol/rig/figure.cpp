@@ -33,11 +33,12 @@ Performance isolate(const Figure& figure, const Frames& frames) {
   const int hips = figure.body.hips;
   const auto typical = frames[frames.size() / 2];
   const Pose world = to_world(skeleton, typical);
+  const Transform hips_at_rest = world_transform(skeleton, skeleton.rest_pose(), hips);
   std::vector<int> kept, renumbered(skeleton.size(), -1);
   std::vector<Joint> joints;
   for (int joint = hips; joint < skeleton.size(); ++joint) {
     if (!skeleton.is_below(joint, hips)) continue;
-    Joint copy{skeleton[joint].name, -1, world_transform(skeleton, skeleton.rest_pose(), hips), skeleton[joint].tip};
+    Joint copy{skeleton[joint].name, -1, hips_at_rest, skeleton[joint].tip};
     if (const int parent = skeleton.parent(joint); joint != hips) {
       copy.parent = renumbered[parent];
       copy.rest = {world[parent].scale.cwiseProduct(typical[joint].translation), skeleton[joint].rest.rotation};

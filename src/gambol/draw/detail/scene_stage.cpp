@@ -176,8 +176,7 @@ void SceneStage::measure_subject() {
     const Box bounds = moment(time).bounds;
     // A figure stands on its feet, however far down its sword points.
     if (bodies_.empty()) lowest = std::min(lowest, bounds.min().y());
-    const Pose pose =
-        clip_ != nullptr ? sample_pose(character_.skeleton, *clip_, time) : character_.skeleton.rest_pose();
+    const Pose pose = local_pose(time);
     for (const Body& body : bodies_)
       for (const Leg& leg : body.legs)
         lowest = std::min(lowest, std::max(world_transform(character_.skeleton, pose, leg.end).translation.y() - sole,

@@ -20,12 +20,8 @@ inline constexpr std::array<double, kFootCurves> kFootUnits = {0x1p-7,  0x1p-7, 
 inline constexpr double kPinUnit = 0x1p-11;
 inline constexpr int kFrameCountOrder = 8;
 
-/// A pin holds a foot's ankle (0) or toe (1) still from its first frame: the row is that frame, twice the number of
-/// further frames plus the point, and then x and z, or y.
-template <std::size_t kWidth>
-constexpr int last_frame_of(const std::array<std::int32_t, kWidth>& pin) {
-  return pin[0] + (pin[1] >> 1);
-}
+// A pin holds a foot's ankle (0) or toe (1) still from its first frame: the row is that frame, twice the number of
+// further frames plus the point, and then x and z, or y.
 
 /// Where a foot's ankle and toe are once it has been turned by its correction, but not yet shifted.
 [[nodiscard]] std::array<Vec3, 2> foot_points(const Figure& figure, std::span<const Transform> pose, int side,

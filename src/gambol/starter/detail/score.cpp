@@ -84,8 +84,8 @@ void Score::key_step(const Gait& gait, float turn) {
   }
 }
 
-Score& Score::steps(int count, const Gait& gait, float turn_each) {
-  for (int made = 0; made < count; ++made) step(gait, turn_each);
+Score& Score::steps(int count, const Gait& gait) {
+  for (int made = 0; made < count; ++made) step(gait);
   return *this;
 }
 

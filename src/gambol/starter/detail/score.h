@@ -41,7 +41,7 @@ class Score {
   /// The next foot strikes `gait.length` further on, `turn` degrees to the left, in a direction `bearing` degrees
   /// to the left of the way that the body faces.
   Score& step(const Gait& gait, float turn = 0, float bearing = 0);
-  Score& steps(int count, const Gait& gait, float turn_each = 0);
+  Score& steps(int count, const Gait& gait);
   /// From standing, both feet push, and strike `gait.period` later after a flight of -`gait.overlap`. Keys nothing.
   Score& spring(const Gait& gait, float bearing = 0);
   /// Moves one foot, between two times, to a spot `to` = (outwards, ahead) of the score's place. Keys nothing.
