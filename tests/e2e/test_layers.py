@@ -51,6 +51,17 @@ def test_only_the_atomic_file_opens_files_to_write(root):
     assert [file.name for file in sources if writing.search(file.read_text())] == ["files.cpp"]
 
 
+def test_no_two_headers_define_one_type_or_constant(root):
+    """The linker keeps one of two such definitions, and says nothing."""
+    defined = {}
+    for file in (root / "src/gambol").rglob("*.h"):
+        text = file.read_text()
+        for namespace, body in re.findall(r"^namespace (gambol\S*) \{$(.*?)^\}  // namespace \1$", text, re.M | re.S):
+            for name in re.findall(r"^(?:struct|class|inline constexpr [^=(]*) (\w+) [{=:]", body, re.M):
+                assert defined.setdefault((namespace, name), file) == file, name
+    assert defined
+
+
 def test_a_workspace_uses_no_other(root):
     workspaces = root / "studio/src/workspaces"
     for file in workspaces.glob("*/**/*.ts*"):

@@ -34,7 +34,7 @@ Skeleton figure_skeleton() {
     int joint = add(sides[side] + "UpLeg", kHips, hip_socket(side));
     joint = add(sides[side] + "Leg", joint, {0, -kThigh, 0});
     joint = add(sides[side] + "Foot", joint, {0, -kShin, 0});
-    add(sides[side] + "ToeBase", joint, {0, kBallHeight - kAnkleHeight, kBallAhead}, Vec3(0, 0, kToeLength));
+    add(sides[side] + "ToeBase", joint, {0, kBallHeight - kAnkleHeight, kBallAhead}, Vec3(0, 0, kTipAhead));
   }
   return Skeleton(std::move(joints));
 }

@@ -12,7 +12,7 @@ inline constexpr float kAnkleHeight = 0.08f;
 inline constexpr float kHeelBack = 0.05f;  ///< From the ankle to the point of the sole on which the heel rocks.
 inline constexpr float kBallAhead = 0.14f;
 inline constexpr float kBallHeight = 0.025f;
-inline constexpr float kToeLength = 0.06f;
+inline constexpr float kTipAhead = 0.06f;  ///< Of the ball.
 
 /// Joints of the middle, then those of the left side; `sided` gives the right's.
 enum FigureJoint {

@@ -35,9 +35,9 @@ void clear_floor(Foot& foot, float floor, float clearance, float u) {
   const float wanted = clearance * smoothstep(u / 0.13f) * smoothstep((1 - u) / 0.3f);
   const float lift = soft_ramp(wanted - std::min(heel, ball), wanted);
   foot.ankle.y() += lift;
-  const float tip_reach = std::hypot(kToeLength, kBallHeight);
+  const float tip_reach = std::hypot(kTipAhead, kBallHeight);
   const float droop = std::asin(std::min((ball + lift + kBallHeight - wanted / 2) / tip_reach, 1.0f)) -
-                      std::atan2(kBallHeight, kToeLength);
+                      std::atan2(kBallHeight, kTipAhead);
   foot.toe_bend = std::max(foot.toe_bend, -foot.pitch - droop);
 }
 
@@ -136,7 +136,7 @@ Foot planted_foot(const Footfall& footfall, const Spline& rock, int tick) {
   foot.ankle = from_ground(footfall.place, footfall.floor) + heading_rotation(foot.heading) * pivot +
                foot_rotation(foot) * (Vec3(0, kAnkleHeight, 0) - pivot);
   const float tipped = radians(footfall.push.tiptoe) * square(std::max(risen - 0.65f, 0.0f) / 0.35f);
-  const Vec3 ball(0, kBallHeight, -kToeLength);
+  const Vec3 ball(0, kBallHeight, -kTipAhead);
   foot.ankle += heading_rotation(foot.heading) * (pitched(tipped) * ball - ball);
   foot.toe_bend -= tipped;
   return foot;
