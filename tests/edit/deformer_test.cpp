@@ -1,9 +1,9 @@
-#include "gambol/edit/deformer.h"
+#include "gambol/edit/detail/deformer.h"
 
 #include "gambol/edit/detail/offset_curve.h"
 #include "support/support.h"
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
 
 /// Along +Z at 4 cm a frame, after standing for `still` frames.
@@ -58,7 +58,7 @@ TEST(DeformPath, RefusesAnchorsOutOfOrder) {
 TEST(OffsetCurve, MatchesABeamOnSprings) {
   // Far from its ends, a pinned beam on an elastic bed is exp(-bx) (cos bx + sin bx), with b^4 = 1 / (4 stiffness).
   constexpr double kFade = 33, kStiffness = 1e4;
-  detail::OffsetCurve curve(401, kFade);
+  OffsetCurve curve(401, kFade);
   curve.pin(200, 1);
   const std::vector<float> values = curve.solve();
   const double b = std::pow(4 * kStiffness, -0.25);
@@ -67,7 +67,7 @@ TEST(OffsetCurve, MatchesABeamOnSprings) {
 }
 
 TEST(OffsetCurve, RestsOnlyOnTheBoundsThatHoldItUp) {
-  detail::OffsetCurve bounded(101, 20), pinned(101, 20);
+  OffsetCurve bounded(101, 20), pinned(101, 20);
   pinned.pin(50, 1);
   for (int frame = 48; frame <= 52; ++frame) bounded.keep_above(frame, frame == 50 ? 1 : 0.5);
   const std::vector<float> got = bounded.solve(), wanted = pinned.solve();
@@ -75,4 +75,4 @@ TEST(OffsetCurve, RestsOnlyOnTheBoundsThatHoldItUp) {
 }
 
 }  // namespace
-}  // namespace gambol
+}  // namespace gambol::detail

@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "gambol/edit/detail/signal.h"
+#include "gambol/edit/detail/stance.h"
 #include "gambol/edit/mirror.h"
 #include "gambol/edit/plants.h"
 #include "gambol/edit/quality.h"
 #include "gambol/edit/retarget.h"
-#include "gambol/edit/stance.h"
 #include "gambol/graph/detail/labelling.h"
 #include "gambol/graph/detail/prepare.h"
 #include "gambol/tasks/detail/parallel.h"

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "gambol/edit/detail/level.h"
 #include "gambol/edit/detail/whole_clip.h"
 #include "gambol/edit/glitches.h"
-#include "gambol/edit/level.h"
 #include "gambol/edit/trim.h"
 #include "gambol/shot/detail/fit.h"
 
@@ -58,7 +58,7 @@ Clip bend_clip(const Skeleton& skeleton, const Clip& clip, const Agent& agent, c
   motion.contacts = find_contacts(captured);
   const float toe_height =
       std::clamp(find_sole_heights(captured, motion.contacts).toe, 0.01f * figure.size, 0.1f * figure.size);
-  const Floor floor = find_floor(captured, motion.contacts, toe_height);
+  const detail::Floor floor = detail::find_floor(captured, motion.contacts, toe_height);
   for (int frame = 0; frame < frames.size(); ++frame) move_hips(figure, frames[frame], floor.to_level);
   const SoleHeights soles = find_sole_heights(trace_feet(figure, frames), motion.contacts);
   motion.path = remove_root_motion(figure, frames);

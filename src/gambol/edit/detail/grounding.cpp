@@ -1,9 +1,9 @@
 #include "gambol/edit/detail/grounding.h"
 
 #include "gambol/edit/detail/anatomy.h"
+#include "gambol/edit/detail/level.h"
 #include "gambol/edit/detail/signal.h"
 #include "gambol/edit/foot_lock.h"
-#include "gambol/edit/level.h"
 
 namespace gambol::detail {
 namespace {

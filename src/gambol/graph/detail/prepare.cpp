@@ -4,9 +4,9 @@
 
 #include <ranges>
 
+#include "gambol/edit/detail/level.h"
 #include "gambol/edit/detail/signal.h"
 #include "gambol/edit/glitches.h"
-#include "gambol/edit/level.h"
 
 namespace gambol::detail {
 namespace {

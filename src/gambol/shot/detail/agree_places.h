@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gambol/edit/tie.h"
+#include "gambol/edit/detail/tie.h"
 #include "gambol/shot/detail/actor.h"
 
 namespace gambol::detail {

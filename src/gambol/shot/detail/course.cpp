@@ -1,6 +1,6 @@
 #include "gambol/shot/detail/course.h"
 
-#include "gambol/edit/deformer.h"
+#include "gambol/edit/detail/deformer.h"
 
 namespace gambol::detail {
 namespace {

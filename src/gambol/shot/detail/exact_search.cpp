@@ -1,4 +1,4 @@
-#include "gambol/edit/deformer.h"
+#include "gambol/edit/detail/deformer.h"
 #include "gambol/shot/detail/search.h"
 
 namespace gambol::detail {

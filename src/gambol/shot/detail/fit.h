@@ -2,7 +2,7 @@
 
 // Bending a motion through a route's goals, and judging how much that took.
 
-#include "gambol/edit/deformer.h"
+#include "gambol/edit/detail/deformer.h"
 #include "gambol/shot/detail/route.h"
 #include "gambol/shot/detail/splice.h"
 

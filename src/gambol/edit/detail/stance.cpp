@@ -1,8 +1,8 @@
-#include "gambol/edit/stance.h"
+#include "gambol/edit/detail/stance.h"
 
 #include "gambol/edit/detail/mean_rotation.h"
 
-namespace gambol {
+namespace gambol::detail {
 
 Pose find_stance(const Figure& figure, const Frames& in_place, std::span<const Planted> contacts,
                  const SoleHeights& soles) {
@@ -32,7 +32,7 @@ Pose find_stance(const Figure& figure, const Frames& in_place, std::span<const P
     const std::vector<int>* frames = &both;
     for (const int side : {kLeft, kRight})
       if (skeleton.is_below(joint, figure.body.legs[side].upper)) frames = &pillars[side];
-    set_world_rotation(skeleton, stance, joint, detail::mean_rotation(*frames, [&](int frame) {
+    set_world_rotation(skeleton, stance, joint, mean_rotation(*frames, [&](int frame) {
                          return world_transform(skeleton, in_place[frame], joint).rotation;
                        }));
   }
@@ -48,4 +48,4 @@ Pose find_stance(const Figure& figure, const Frames& in_place, std::span<const P
   return stance;
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail

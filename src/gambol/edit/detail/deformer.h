@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "gambol/edit/detail/tie.h"
 #include "gambol/edit/root_path.h"
-#include "gambol/edit/tie.h"
 
-namespace gambol {
+namespace gambol::detail {
 
 /// What bending a path costs against stretching it, in square metres.
 inline constexpr float kBendWeight = 0.25f;
@@ -62,4 +62,4 @@ struct PathSpot {
 [[nodiscard]] std::vector<Root> deform_together(std::span<const PathEdit> paths, std::span<const PathSpot> spots,
                                                 std::span<const Tie> ties);
 
-}  // namespace gambol
+}  // namespace gambol::detail

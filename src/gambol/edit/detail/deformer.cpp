@@ -1,4 +1,4 @@
-#include "gambol/edit/deformer.h"
+#include "gambol/edit/detail/deformer.h"
 
 #include <Eigen/SparseCholesky>
 #include <functional>
@@ -6,7 +6,7 @@
 #include "gambol/edit/detail/offset_curve.h"
 #include "gambol/edit/detail/signal.h"
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
 
 using Point = Eigen::Vector2d;
@@ -167,7 +167,7 @@ class Deformer {
     }
     if (known == 0 && !headings_.empty())
       std::ranges::fill(turns, headings_[0].heading - path_[headings_[0].frame].heading);
-    detail::unwrap(turns);
+    unwrap(turns);
     for (int frame = 0; frame < count_; ++frame) x_[frame_slots_[frame]] = turns[frame];
   }
 
@@ -242,7 +242,7 @@ void slide_onto_pins(Deformation& deformation, std::span<const PlaceAnchor> plac
   const int count = static_cast<int>(deformation.path.size());
   std::array<std::vector<float>, 2> slides;
   for (int axis = 0; axis < 2; ++axis) {
-    detail::OffsetCurve slide(count, kSlideFade);
+    OffsetCurve slide(count, kSlideFade);
     for (const PlaceAnchor& held : places)
       if (!held.line) slide.pin(held.frame, held.position[axis] - deformation.path[held.frame].position[axis]);
     slides[axis] = slide.solve();
@@ -293,4 +293,4 @@ std::vector<Root> deform_together(std::span<const PathEdit> paths, std::span<con
   return roots;
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail

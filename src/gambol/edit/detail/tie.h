@@ -5,7 +5,7 @@
 
 #include "gambol/rig/root.h"
 
-namespace gambol {
+namespace gambol::detail {
 
 /// Holds one root to another. `a` and `b` are their places in a list that the caller keeps.
 struct Tie {
@@ -30,4 +30,4 @@ struct TieRow {
 
 [[nodiscard]] std::vector<TieRow> tie_rows(const Tie& tie, const Root& a, const Root& b);
 
-}  // namespace gambol
+}  // namespace gambol::detail

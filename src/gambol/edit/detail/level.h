@@ -4,7 +4,7 @@
 
 #include "gambol/edit/feet.h"
 
-namespace gambol {
+namespace gambol::detail {
 
 /// The floor that a clip was captured on, fitted as a plane through its foot plants.
 struct Floor {
@@ -15,4 +15,4 @@ struct Floor {
 
 [[nodiscard]] Floor find_floor(const FootPaths& feet, std::span<const Planted> contacts, float toe_height);
 
-}  // namespace gambol
+}  // namespace gambol::detail

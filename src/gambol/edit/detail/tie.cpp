@@ -1,6 +1,6 @@
-#include "gambol/edit/tie.h"
+#include "gambol/edit/detail/tie.h"
 
-namespace gambol {
+namespace gambol::detail {
 
 std::vector<TieRow> tie_rows(const Tie& tie, const Root& a, const Root& b) {
   const Vec2 apart = b.position - a.position;
@@ -14,4 +14,4 @@ std::vector<TieRow> tie_rows(const Tie& tie, const Root& a, const Root& b) {
   return {{miss.x(), {-1, 0, own ? -wanted.y() : 0, 1, 0, 0}}, {miss.y(), {0, -1, own ? wanted.x() : 0, 0, 1, 0}}};
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail

@@ -1,8 +1,8 @@
-#include "gambol/edit/level.h"
+#include "gambol/edit/detail/level.h"
 
 #include "gambol/edit/detail/signal.h"
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
 
 constexpr float kSteepestTilt = 0.08f;  // Rise over run. More is a ramp and no calibration error.
@@ -13,8 +13,7 @@ std::vector<Vec3> plants_of(const FootPaths& feet, std::span<const Planted> cont
   const int longest = std::max(1, static_cast<int>(feet.fps / 2));
   std::vector<Vec3> plants;
   for (const int point : {toe_point(kLeft), toe_point(kRight)})
-    for (const detail::Run& run :
-         detail::runs_of(feet.frames(), [&](int frame) { return contacts[frame].point(point); }))
+    for (const Run& run : runs_of(feet.frames(), [&](int frame) { return contacts[frame].point(point); }))
       for (int first = run.first; first < run.last; first += longest) {
         // A scrap at the end of a plant is the toe leaving the floor.
         if (first > run.first && run.last - first < longest / 2) break;
@@ -56,14 +55,14 @@ Floor find_floor(const FootPaths& feet, std::span<const Planted> contacts, float
   }
 
   const float slope = plane.head<2>().norm();
-  if (slope > kSteepestTilt || detail::percentile(misses, 0.85f) > kRoughest * feet.size) {
+  if (slope > kSteepestTilt || percentile(misses, 0.85f) > kRoughest * feet.size) {
     std::vector<float> heights(plants.size());
     std::ranges::transform(plants, heights.begin(), [](const Vec3& plant) { return plant.y(); });
-    return {.to_level = {Vec3(0, toe_height - detail::percentile(heights, 0.1f), 0)}, .climbs = true};
+    return {.to_level = {Vec3(0, toe_height - percentile(heights, 0.1f), 0)}, .climbs = true};
   }
   const Quat upright = rotation_between(Vec3(-plane.x(), 1, -plane.y()), Vec3::UnitY());
   const Vec3 pivot(centre.x(), plane.z(), centre.z());
   return {{from_ground(on_ground(pivot), toe_height) - upright * pivot, upright}, degrees(std::atan(slope))};
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail
