@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "gambol/play/blend_weights.h"
+#include "gambol/play/detail/blend_weights.h"
 #include "gambol/play/procedural.h"
 #include "play/figure.h"
 
@@ -249,7 +249,7 @@ TEST_F(Ball, ABlendSpaceFollowsItsPosition) {
 
 TEST(BlendWeights, ReproduceThePositionInsideAndTheNearestEdgeOutside) {
   const std::vector<Vec2> points{{0, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}, {0, 1}, {1, 0}, {0.3f, -0.6f}};
-  const BlendWeights space(points);
+  const mixing::BlendWeights space(points);
   std::vector<float> weights(points.size());
   for (int column = -15; column <= 15; ++column) {
     for (int row = -15; row <= 15; ++row) {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "gambol/play/animator.h"
-#include "gambol/play/blend_weights.h"
+#include "gambol/play/detail/blend_weights.h"
 #include "gambol/play/detail/step_table.h"
 
 namespace gambol::mixing {

@@ -1,4 +1,4 @@
-#include "gambol/play/blend_weights.h"
+#include "gambol/play/detail/blend_weights.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "gambol/core/error.h"
 
-namespace gambol {
+namespace gambol::mixing {
 namespace {
 
 using Edge = std::array<int, 2>;
@@ -98,4 +98,4 @@ void BlendWeights::at(const Vec2& position, std::span<float> weights) const {
   weights[nearest[0]] = static_cast<float>(1 - fraction);
 }
 
-}  // namespace gambol
+}  // namespace gambol::mixing

@@ -6,7 +6,7 @@
 
 #include "gambol/core/math.h"
 
-namespace gambol {
+namespace gambol::mixing {
 
 /// Shares a position out among points on a line or a plane. Inside them the weighted mean of the points is the
 /// position itself, so a blend by velocity moves at that velocity; outside it is the nearest place on their edge.
@@ -26,4 +26,4 @@ class BlendWeights {
   std::vector<std::array<int, 3>> triangles_;
 };
 
-}  // namespace gambol
+}  // namespace gambol::mixing
