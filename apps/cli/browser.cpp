@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "cli/console.h"
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 
 namespace gambol::cli {
 namespace {
@@ -38,7 +38,7 @@ bool has_display() {
 void open_in_browser(const std::string& address) {
   std::thread([command = browser_command(address)] {
     try {
-      if (const ProcessResult result = run_process(command); result.exit_code != 0)
+      if (const detail::ProcessResult result = detail::run_process(command); result.exit_code != 0)
         console().warn({}, "no browser opened (" + result.reason() + "); open the address yourself");
     } catch (const Error&) {
       console().warn({}, command[0] + " is not installed; open the address yourself");

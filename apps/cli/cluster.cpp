@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "cli/console.h"
+#include "gambol/core/detail/process.h"
 #include "gambol/core/files.h"
-#include "gambol/core/process.h"
 #include "gambol/core/text.h"
 #include "gambol/shot/detail/parcel.h"
 
@@ -59,9 +59,10 @@ std::string find_interpreter(const fs::path& program_folder, const std::string& 
   const std::vector<std::string> interpreters = interpreters_to_try(program_folder);
   std::optional<Error> no_dask, no_package;
   for (const std::string& python : interpreters) {
-    ProcessResult probe;
+    detail::ProcessResult probe;
     try {
-      probe = run_process({python, "-c", fmt::format("{}{}", kImportPackage, kRequireDask), package}, {}, console());
+      probe = detail::run_process({python, "-c", fmt::format("{}{}", kImportPackage, kRequireDask), package}, {},
+                                  console());
     } catch (const Error&) {
       continue;
     }
@@ -103,7 +104,7 @@ Monitor with_time_to_clear_up() {
 }
 
 /// Passes on what the relay said, among the lines that Dask logs.
-void pass_on_messages(const ProcessResult& result) {
+void pass_on_messages(const detail::ProcessResult& result) {
   constexpr std::string_view kWarning = "gambol warning: ", kError = "gambol error: ";
   std::istringstream lines(result.errors);
   for (std::string line; std::getline(lines, line);) {
@@ -122,10 +123,10 @@ SolvedShot solve_on_cluster(const Shot& shot, const SolveOptions& options, const
   const std::string package = package_beside(program_folder), python = find_interpreter(program_folder, package);
   const std::string parcels = parcels_for(shot, options, graph_cache);
   console().progress("solving on " + address, 0);
-  const ProcessResult result =
-      run_process({python, "-c", fmt::format("{}{}", kImportPackage, kRunRelay), package, address,
-                   std::to_string(tasks.value_or(0)), std::to_string(detail::most_shards(shot))},
-                  parcels, with_time_to_clear_up());
+  const detail::ProcessResult result =
+      detail::run_process({python, "-c", fmt::format("{}{}", kImportPackage, kRunRelay), package, address,
+                           std::to_string(tasks.value_or(0)), std::to_string(detail::most_shards(shot))},
+                          parcels, with_time_to_clear_up());
   console().progress("solving on " + address, 1);
   pass_on_messages(result);
   return detail::unpack_solved(result.output);

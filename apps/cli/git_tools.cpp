@@ -9,7 +9,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "gambol/core/detail/fence.h"
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 #include "gambol/diff/detail/repository.h"
 #include "gambol/diff/git_history.h"
 #include "server/routes.h"
@@ -77,7 +77,7 @@ int answer_difftool(const std::vector<std::string>& words) {
   std::vector<std::string> command = words;
   command.insert(command.begin(), {"git", "difftool--helper"});
 #ifdef _WIN32
-  const ProcessResult result = run_process(command);
+  const detail::ProcessResult result = detail::run_process(command);
   fmt::print("{}", result.output);
   return result.exit_code;
 #else

@@ -1,10 +1,10 @@
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 
 #include <csignal>
 
 #include "support/support.h"
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
 
 TEST(Process, ArgumentsArriveUntouched) {
@@ -41,4 +41,4 @@ TEST(Process, AMonitorStopsTheWait) {
 }
 
 }  // namespace
-}  // namespace gambol
+}  // namespace gambol::detail

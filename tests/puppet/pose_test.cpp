@@ -2,8 +2,8 @@
 
 #include <sstream>
 
+#include "gambol/core/detail/process.h"
 #include "gambol/core/files.h"
-#include "gambol/core/process.h"
 #include "gambol/puppet/performer.h"
 #include "gambol/puppet/pose_model.h"
 #include "gambol/puppet/poser.h"
@@ -206,8 +206,8 @@ TEST(Poser, WebAssemblyPosesAsNativeCodeDoes) {
                           frame % 50 == 49 ? "settle" : "step 0.015625");
     wanted.push_back(by_bones().vertices(poser));
   }
-  const ProcessResult done =
-      run_process({"node", "tests/puppet/pose_in_wasm.mjs", GAMBOL_POSER_WASM, (scratch / "model").string()}, script);
+  const gambol::detail::ProcessResult done = gambol::detail::run_process(
+      {"node", "tests/puppet/pose_in_wasm.mjs", GAMBOL_POSER_WASM, (scratch / "model").string()}, script);
   ASSERT_EQ(done.exit_code, 0) << done.errors;
   std::istringstream numbers(done.output);
   std::vector<float> transforms(poser.transforms().size());

@@ -4,8 +4,8 @@
 
 #include <sstream>
 
+#include "gambol/core/detail/process.h"
 #include "gambol/core/files.h"
-#include "gambol/core/process.h"
 #include "gambol/puppet/layers.h"
 #include "gambol/puppet/performer.h"
 #include "gambol/puppet/pose_model.h"
@@ -116,9 +116,10 @@ TEST(Puppeteer, InWebAssemblyPlaysAsNativeCodeDoes) {
   std::string script;
   for (int frame = 0; frame < kFrames; ++frame)
     script += fmt::format("leave {} 250 {} 1\nadvance {} 0.015625\n", foot, lift(frame), frame / 64.0);
-  const ProcessResult done = run_process({"node", "tests/puppet/pose_in_wasm.mjs", GAMBOL_POSER_WASM,
-                                          (scratch / "model").string(), (scratch / "score").string()},
-                                         script);
+  const gambol::detail::ProcessResult done =
+      gambol::detail::run_process({"node", "tests/puppet/pose_in_wasm.mjs", GAMBOL_POSER_WASM,
+                                   (scratch / "model").string(), (scratch / "score").string()},
+                                  script);
   ASSERT_EQ(done.exit_code, 0) << done.errors;
   std::istringstream numbers(done.output);
   Puppeteer live = new_puppeteer(recorded_wave());

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 #include "gambol/diff/detail/repository.h"
 
 namespace gambol::cli {
@@ -19,7 +19,7 @@ int run_difftool(const DifftoolArguments& arguments) {
   const auto& [local, remote, path] = arguments;
   if (detail::is_model(path)) return show_git_diff({local, remote, path});
   // git has one tool for all files, so the others get git's own account.
-  fmt::print("{}", run_process({"git", "diff", "--no-index", "--no-ext-diff", "--", local, remote}).output);
+  fmt::print("{}", detail::run_process({"git", "diff", "--no-index", "--no-ext-diff", "--", local, remote}).output);
   return kDone;
 }
 

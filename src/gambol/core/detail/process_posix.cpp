@@ -16,12 +16,11 @@
 #include <thread>
 #include <utility>
 
-#include "gambol/core/detail/process_failure.h"
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 
 extern "C" char** environ;
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
 
 /// A file descriptor that no other child inherits: one that did would keep this child's input from ending.
@@ -105,7 +104,7 @@ Process::Process(const std::vector<std::string>& arguments) : state_(std::make_u
   posix_spawn_file_actions_adddup2(&actions, state_->errors.number(), STDERR_FILENO);
   const int failure = posix_spawnp(&state_->id, pointers.front(), &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) detail::fail_to_run(state_->program, {failure, std::generic_category()});
+  if (failure != 0) fail_to_run(state_->program, {failure, std::generic_category()});
 }
 
 Process::~Process() {
@@ -134,7 +133,7 @@ ProcessResult Process::finish(const Monitor& monitor) {
     if (ended > 0 || failure != 0) state_->id = -1;
     // Ctrl-C reaches the program too, and its end is then no fault of its own.
     if (monitor.should_stop && monitor.should_stop()) throw Cancelled();
-    if (failure != 0) detail::fail_to_run(state_->program, {failure, std::generic_category()});
+    if (failure != 0) fail_to_run(state_->program, {failure, std::generic_category()});
     if (ended > 0) break;
     std::this_thread::sleep_for(pause);
   }
@@ -143,6 +142,6 @@ ProcessResult Process::finish(const Monitor& monitor) {
           .errors = captured(state_->errors)};
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail
 
 #endif

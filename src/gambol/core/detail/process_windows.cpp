@@ -10,10 +10,9 @@
 #include <mutex>
 #include <random>
 
-#include "gambol/core/detail/process_failure.h"
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
 
 using Handle = std::unique_ptr<void, decltype([](HANDLE handle) { CloseHandle(handle); })>;
@@ -71,7 +70,7 @@ Process::Process(const std::vector<std::string>& arguments) : state_(std::make_u
   const std::scoped_lock lock(starting);
   HANDLE theirs = nullptr, ours = nullptr;
   if (!state_->output || !state_->errors || !CreatePipe(&theirs, &ours, nullptr, 0))
-    detail::fail_to_run(state_->program, last_error());
+    fail_to_run(state_->program, last_error());
   const Handle their_input(theirs);
   state_->input.reset(ours);
 
@@ -88,7 +87,7 @@ Process::Process(const std::vector<std::string>& arguments) : state_(std::make_u
   std::wstring line = command_line(arguments);
   mark(HANDLE_FLAG_INHERIT);
   if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &startup, &child))
-    detail::fail_to_run(state_->program, last_error());
+    fail_to_run(state_->program, last_error());
   mark(0);
   CloseHandle(child.hThread);
   state_->process.reset(child.hProcess);
@@ -120,6 +119,6 @@ ProcessResult Process::finish(const Monitor& monitor) {
   return {.exit_code = static_cast<int>(code), .output = captured(state_->output), .errors = captured(state_->errors)};
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail
 
 #endif

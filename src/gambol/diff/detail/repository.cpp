@@ -7,8 +7,8 @@
 #include <random>
 
 #include "gambol/core/detail/fence.h"
+#include "gambol/core/detail/process.h"
 #include "gambol/core/files.h"
-#include "gambol/core/process.h"
 #include "gambol/core/text.h"
 #include "gambol/io/formats/gltf/uri.h"
 #include "gambol/io/io.h"

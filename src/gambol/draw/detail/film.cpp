@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "gambol/core/detail/process.h"
 #include "gambol/core/files.h"
-#include "gambol/core/process.h"
 
 namespace gambol::detail {
 

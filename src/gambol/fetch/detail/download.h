@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "gambol/core/detail/process.h"
 #include "gambol/core/files.h"
-#include "gambol/core/process.h"
 
 namespace gambol::detail {
 

@@ -1,13 +1,12 @@
-// What every system shares. Process itself is in detail/process_posix.cpp and detail/process_windows.cpp.
+// What every system shares. Process itself is in process_posix.cpp and process_windows.cpp.
 
-#include "gambol/core/process.h"
+#include "gambol/core/detail/process.h"
 
-#include "gambol/core/detail/process_failure.h"
 #include "gambol/core/text.h"
 
-namespace gambol {
+namespace gambol::detail {
 
-void detail::fail_to_run(const std::string& program, std::error_code failure) {
+void fail_to_run(const std::string& program, std::error_code failure) {
   if (failure == std::errc::no_such_file_or_directory)
     throw Error("the program \"" + program + "\" is not installed", "install it, or add its folder to PATH");
   throw Error("the program \"" + program + "\" cannot be run: " + failure.message(),
@@ -26,4 +25,4 @@ ProcessResult run_process(const std::vector<std::string>& arguments, std::string
   return process.finish(monitor);
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail

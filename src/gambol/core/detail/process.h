@@ -3,11 +3,12 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "gambol/core/monitor.h"
 
-namespace gambol {
+namespace gambol::detail {
 
 struct ProcessResult {
   int exit_code = 0;   ///< 128 plus the signal's number if a signal ended the program.
@@ -42,4 +43,7 @@ class Process {
 [[nodiscard]] ProcessResult run_process(const std::vector<std::string>& arguments, std::string_view input = {},
                                         const Monitor& monitor = {});
 
-}  // namespace gambol
+/// The error of every system for a program that did not start.
+[[noreturn]] void fail_to_run(const std::string& program, std::error_code failure);
+
+}  // namespace gambol::detail
