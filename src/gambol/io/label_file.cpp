@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gambol/core/detail/fence.h"
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/io/detail/json_reader.h"
@@ -77,6 +78,7 @@ void write_labels(const std::filesystem::path& clip_file, std::span<const Clip> 
                            label.peak ? ", \"peak\": " + seconds(*label.peak) : "");
     }
   const std::filesystem::path file = label_file_of(clip_file);
+  detail::require_inside_fence(file);
   if (!lines.empty()) {
     write_file(file, fmt::format("{{\n  \"gambol\": {},\n  \"labels\": [\n{}\n  ]\n}}\n", kVersion, lines));
   } else if (std::error_code fault; !std::filesystem::remove(file, fault) && std::filesystem::exists(file, fault)) {

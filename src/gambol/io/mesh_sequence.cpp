@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gambol/core/detail/fence.h"
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/io/detail/line_reader.h"
@@ -47,6 +48,7 @@ bool has_extension(const fs::path& file, std::string_view extension) {
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {
+  detail::require_inside_fence(folder);
   std::vector<fs::path> files;
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored))

@@ -94,6 +94,7 @@ bool is_vertex_cache(const fs::path& file) {
 
 VertexCache::VertexCache(fs::path file, double fps, const Monitor& monitor) : file_(std::move(file)) {
   check_rate(fps);
+  detail::require_inside_fence(file_);
   std::error_code failure;
   const std::size_t size = fs::file_size(file_, failure);
   if (failure) throw Error({file_}, "cannot be opened: " + failure.message(), "check the path and its permissions");

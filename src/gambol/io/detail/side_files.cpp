@@ -38,13 +38,17 @@ fs::path with_slashes(std::string_view named) {
   return text;
 }
 
-std::optional<fs::path> descend(fs::path folder, std::span<const fs::path> parts) {
+/// Follows `parts` from `home` in any case. A folder that ".." or a link leads out to is not listed.
+std::optional<fs::path> descend(const fs::path& home, std::span<const fs::path> parts) {
   std::error_code ignored;
+  fs::path folder = home;
   for (const fs::path& part : parts) {
     fs::path next = folder / part;
-    if (!fs::exists(next, ignored))
+    if (!fs::exists(next, ignored) && is_inside(folder, home)) {
+      require_inside_fence(folder);
       for (const auto& entry : fs::directory_iterator(folder, ignored))
         if (equal_ignoring_case(entry.path().filename().string(), part.string())) next = entry.path();
+    }
     if (!fs::exists(next, ignored)) return std::nullopt;
     folder = next;
   }

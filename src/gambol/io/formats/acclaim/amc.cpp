@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "gambol/core/detail/fence.h"
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/io/detail/side_files.h"
@@ -44,6 +45,7 @@ fs::path find_skeleton(const ReadJob& job, const std::string& start) {
     const std::string_view rest = std::string_view(start).substr(mark + kSkeletonMark.size());
     if (const auto named = find_beside(job.file, trimmed(rest.substr(0, rest.find_first_of("\r\n"))))) return *named;
   }
+  require_inside_fence(job.file.parent_path());
   std::vector<std::string> names;
   std::string best;
   std::error_code ignored;

@@ -1,0 +1,45 @@
+// What readers and writers do with the folder round a file.
+
+#include "gambol/core/detail/fence.h"
+#include "gambol/core/files.h"
+#include "gambol/io/io.h"
+#include "gambol/io/label_file.h"
+#include "gambol/io/mesh_sequence.h"
+#include "gambol/io/vertex_cache.h"
+#include "support/support.h"
+
+namespace gambol {
+namespace {
+
+constexpr const char* kPaintedObj = "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+class FencedIo : public testing::Test {
+ protected:
+  void TearDown() override { detail::fence_files({}); }
+
+  test::Scratch scratch;
+};
+
+TEST_F(FencedIo, NothingOutsideIsListedOrRemoved) {
+  write_file(scratch / "out/cloth_1.obj", kPaintedObj);
+  write_file(scratch / "out/walk.bvh.labels.json", "{}");
+  write_file(scratch / "in/walk.amc", ":FULLY-SPECIFIED\n");
+  std::filesystem::create_symlink("../in/walk.amc", scratch / "out/walk.amc");
+  detail::fence_files(scratch / "in");
+  EXPECT_TRUE(test::refuses([&] { (void)find_sequence(scratch / "out"); }, {"outside"}));
+  EXPECT_TRUE(test::refuses([&] { (void)find_sequence(scratch / "out/cloth_#.obj"); }, {"outside"}));
+  EXPECT_TRUE(test::refuses([&] { (void)load(scratch / "out/walk.amc"); }, {"outside"}));
+  EXPECT_TRUE(test::refuses([&] { (void)VertexCache(scratch / "out/none.pc2"); }, {"outside"}));
+  EXPECT_TRUE(test::refuses([&] { write_labels(scratch / "out/walk.bvh", {}); }, {"outside"}));
+}
+
+TEST_F(FencedIo, APictureNamedAboveTheModelIsStillLookedForBelowIt) {
+  write_file(scratch / "in/a.obj", kPaintedObj);
+  write_file(scratch / "in/a.mtl", "newmtl paint\nmap_Kd ../maps/oak.png\n");
+  write_file(scratch / "in/Maps/Oak.png", "oak");
+  detail::fence_files(scratch / "in");
+  EXPECT_EQ(load(scratch / "in/a.obj").images.at(0).bytes, "oak");
+}
+
+}  // namespace
+}  // namespace gambol
