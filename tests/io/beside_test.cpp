@@ -41,5 +41,15 @@ TEST_F(FencedIo, APictureNamedAboveTheModelIsStillLookedForBelowIt) {
   EXPECT_EQ(load(scratch / "in/a.obj").images.at(0).bytes, "oak");
 }
 
+TEST(Beside, AnEmbeddedPictureIsWrittenWithItsExtension) {
+  const test::Scratch folder;
+  write_file(folder / "a.obj", kPaintedObj);
+  write_file(folder / "a.mtl", "newmtl paint\nmap_Kd oak.tga\nnorm dents.dds\n");
+  for (const char* name : {"oak.tga", "dents.dds"}) write_file(folder / name, name);
+  save(load(folder / "a.obj"), folder / "packed/a.fbx");
+  save(load(folder / "packed/a.fbx"), folder / "out/a.obj");
+  for (const char* name : {"oak.tga", "dents.dds"}) EXPECT_EQ(read_file(folder / "out" / name), name);
+}
+
 }  // namespace
 }  // namespace gambol

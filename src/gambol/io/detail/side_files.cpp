@@ -20,7 +20,7 @@ struct PictureType {
   std::string_view mime_type;
 };
 
-constexpr std::array<PictureType, 11> kPictureTypes = {{{".png", "image/png"},
+constexpr std::array<PictureType, 14> kPictureTypes = {{{".png", "image/png"},
                                                         {".jpg", "image/jpeg"},
                                                         {".jpeg", "image/jpeg"},
                                                         {".bmp", "image/bmp"},
@@ -29,6 +29,9 @@ constexpr std::array<PictureType, 11> kPictureTypes = {{{".png", "image/png"},
                                                         {".tif", "image/tiff"},
                                                         {".tiff", "image/tiff"},
                                                         {".exr", "image/x-exr"},
+                                                        {".hdr", "image/x-hdr"},
+                                                        {".dds", "image/x-dds"},
+                                                        {".psd", "image/x-psd"},
                                                         {".webp", "image/webp"},
                                                         {".ktx2", "image/ktx2"}}};
 
@@ -57,11 +60,11 @@ std::optional<fs::path> descend(const fs::path& home, std::span<const fs::path> 
 
 }  // namespace
 
-std::string mime_type_of(const fs::path& file, std::string_view bytes) {
+std::string mime_type_of(const fs::path& file, std::string_view bytes, std::string_view otherwise) {
   if (bytes.starts_with("\x89PNG")) return "image/png";
   if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
   const auto type = std::ranges::find(kPictureTypes, extension_of(file), &PictureType::extension);
-  return std::string(type == kPictureTypes.end() ? "application/octet-stream" : type->mime_type);
+  return std::string(type == kPictureTypes.end() ? otherwise : type->mime_type);
 }
 
 std::optional<fs::path> find_beside(const fs::path& model, std::string_view named) {
@@ -110,7 +113,9 @@ int add_image(std::vector<Image>& images, const ReadJob& job, std::string_view n
 std::string write_image(const Image& image, const fs::path& model) {
   if (image.bytes.empty()) return image.path;
   const fs::path source = with_slashes(image.path);
-  const auto type = std::ranges::find(kPictureTypes, mime_type_of(source, image.bytes), &PictureType::mime_type);
+  // A picture that was embedded has no path to tell its type by.
+  const std::string mime_type = mime_type_of(source, image.bytes, image.mime_type);
+  const auto type = std::ranges::find(kPictureTypes, mime_type, &PictureType::mime_type);
   const std::string extension =
       type != kPictureTypes.end() ? std::string(type->extension) : plain_file_name(source.extension().string());
   std::string stem = source.stem().string();

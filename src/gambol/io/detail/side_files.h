@@ -21,7 +21,8 @@ namespace gambol::detail {
 [[nodiscard]] std::optional<std::filesystem::path> find_named(const ReadJob& job, std::string_view named);
 
 /// A picture's type, by its bytes or else by its name.
-[[nodiscard]] std::string mime_type_of(const std::filesystem::path& file, std::string_view bytes);
+[[nodiscard]] std::string mime_type_of(const std::filesystem::path& file, std::string_view bytes,
+                                       std::string_view otherwise = "application/octet-stream");
 
 /// Warns if `image` has no bytes, or only a Git LFS pointer, which it drops.
 void warn_if_absent(Image& image, const ReadJob& job);
