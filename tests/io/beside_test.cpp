@@ -51,5 +51,15 @@ TEST(Beside, AnEmbeddedPictureIsWrittenWithItsExtension) {
   for (const char* name : {"oak.tga", "dents.dds"}) EXPECT_EQ(read_file(folder / "out" / name), name);
 }
 
+TEST(Beside, AGlowMapWithNoColourShinesInFull) {
+  const test::Scratch folder;
+  write_file(folder / "a.obj", kPaintedObj);
+  write_file(folder / "lamp.png", "lamp");
+  write_file(folder / "a.mtl", "newmtl paint\nmap_Ke lamp.png\n");
+  EXPECT_EQ(load(folder / "a.obj").materials.at(0).emissive, Vec3(1, 1, 1));
+  write_file(folder / "a.mtl", "newmtl paint\nmap_Ke lamp.png\nKe 0.5 0 0\n");
+  EXPECT_EQ(load(folder / "a.obj").materials.at(0).emissive, Vec3(0.5f, 0, 0));
+}
+
 }  // namespace
 }  // namespace gambol

@@ -64,7 +64,7 @@ class LibraryReader {
   void begin(std::string_view name) {
     const auto found = std::ranges::find(character_.materials, name, &Material::name);
     material_ = found == character_.materials.end() ? nullptr : &*found;
-    has_colour_ = has_roughness_ = has_opacity_ = false;
+    has_colour_ = has_glow_ = has_roughness_ = has_opacity_ = false;
   }
 
   float fraction(std::string_view what) { return std::clamp(text_.real(what), 0.0f, 1.0f); }
@@ -80,6 +80,7 @@ class LibraryReader {
       has_colour_ = true;
     } else if (keyword == "ke") {
       material.emissive = read_colour(text_).cwiseMax(0);
+      has_glow_ = true;
     } else if (keyword == "d") {
       if (text_.peek() == "-halo") text_.word();
       set_opacity(material, fraction("the opacity"));
@@ -101,6 +102,7 @@ class LibraryReader {
     // Maya writes black for a colour that a picture replaces.
     if (material.base_colour_texture.image >= 0 && (!has_colour_ || material.base_colour.head<3>().isZero()))
       material.base_colour.head<3>().setOnes();
+    if (material.emissive_texture.image >= 0 && !has_glow_) material.emissive.setOnes();
   }
 
   void read_map(std::string_view keyword, Material& material) {
@@ -116,6 +118,7 @@ class LibraryReader {
   std::filesystem::path folder_;  ///< The library's, from the model's.
   Material* material_ = nullptr;
   bool has_colour_ = false;
+  bool has_glow_ = false;
   bool has_roughness_ = false;
   bool has_opacity_ = false;
 };
