@@ -61,5 +61,12 @@ TEST(Beside, AGlowMapWithNoColourShinesInFull) {
   EXPECT_EQ(load(folder / "a.obj").materials.at(0).emissive, Vec3(0.5f, 0, 0));
 }
 
+TEST(Beside, WhatIsNamedAfterAFileIsUtf8) {
+  const test::Scratch folder;
+  const auto file = folder / "T\xFCr.obj";  // As an old archive from Windows unpacks.
+  write_file(file, "v 0 0 0\n");
+  EXPECT_EQ(load(file).meshes.at(0).name, "Tür");
+}
+
 }  // namespace
 }  // namespace gambol

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "gambol/core/text.h"
 #include "gambol/io/io.h"
 
 namespace gambol::detail {
@@ -14,6 +15,9 @@ struct ReadJob {
   std::string bytes;
   const Monitor& monitor;
   LoadOptions options;
+
+  /// For what is named after the file. It is UTF-8, as the name on the disk need not be.
+  [[nodiscard]] std::string stem() const { return decode_text(file.stem().string()); }
 };
 
 struct WriteJob {

@@ -206,7 +206,7 @@ class MotionReader {
   }
 
   [[nodiscard]] Clip build_clip() const {
-    Clip clip{.name = job_.file.stem().string(), .fps = rate_, .tracks = std::vector<Track>(keys_.size())};
+    Clip clip{.name = job_.stem(), .fps = rate_, .tracks = std::vector<Track>(keys_.size())};
     for (int bone = 0; bone < skeleton_.size(); ++bone) {
       const BoneKeys& keys = keys_[bone];
       Track& track = clip.tracks[bone];

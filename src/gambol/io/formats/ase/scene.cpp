@@ -87,7 +87,7 @@ class SceneReader {
       scene.values.fail("the frame rate or the ticks per frame are out of range", "write values such as 30 and 160");
     timing_ = {.ticks_per_second = fps * ticks, .ticks_per_frame = std::lround(ticks)};
     timing_.last_tick = scene.integer("SCENE_LASTFRAME", 0) * timing_.ticks_per_frame;
-    clip_ = {.name = job_.file.stem().string(), .fps = fps, .tracks = std::vector<Track>(nodes_.size())};
+    clip_ = {.name = job_.stem(), .fps = fps, .tracks = std::vector<Track>(nodes_.size())};
     skips_samples_ = lower_case(file_.text("COMMENT")).starts_with("asciiexport");
     std::vector<const Entry*> animations;
     for (const Node& node : nodes_)

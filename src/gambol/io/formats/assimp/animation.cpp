@@ -290,7 +290,7 @@ std::vector<Clip> read_clips(const XmlFile& file, const Character& character, co
   }
   if (clips.empty() && are_alternatives(all))
     for (const Element& animation : all) clips.push_back(reader.read(clip_name(animation), {animation}));
-  if (clips.empty()) clips.push_back(reader.read(job.file.stem().string(), all));
+  if (clips.empty()) clips.push_back(reader.read(job.stem(), all));
   std::erase_if(clips, [](const Clip& clip) { return std::ranges::all_of(clip.tracks, &Track::empty); });
   return clips;
 }

@@ -118,7 +118,7 @@ Character read(ReadJob& job) {
   document->file = parse(decode_text(std::move(job.bytes)), job.file, job.monitor);
   Character character{.skeleton = build_skeleton(document->file), .document = document};
   Clip clip = build_clip(document->file, job.options.relative_positions);
-  clip.name = decode_text(job.file.stem().string());
+  clip.name = job.stem();
   warn_of_collapsed_bones(character.skeleton, clip, job);
   character.source = guess_convention(character.skeleton, clip);
   if (!clip.tracks.empty()) character.clips.push_back(std::move(clip));

@@ -225,7 +225,7 @@ class Reader {
         kept.push_back({section.name, section.face, std::clamp(section.vertex, used, least_from[corner])});
     }
     if (kept[0].name.empty() || (kept.size() == 1 && sections.size() > 1 && objects_.empty()))
-      kept[0].name = job_.file.stem().string();
+      kept[0].name = job_.stem();
     kept.push_back({{}, faces_.size(), static_cast<std::uint32_t>(positions_.size())});
     return kept;
   }

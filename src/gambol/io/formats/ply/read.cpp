@@ -260,7 +260,7 @@ void read_faces(const Element& element, Mesh& mesh) {
 Character read(ReadJob& job) {
   Parser parser(job);
   parser.parse();
-  Mesh mesh{.name = job.file.stem().string()};
+  Mesh mesh{.name = job.stem()};
   const auto vertices = std::ranges::find(parser.elements, "vertex", &Element::name);
   if (vertices != parser.elements.end()) read_vertices(*vertices, mesh);
   if (mesh.positions.empty()) throw Error("there is no vertex in it", kExportAgain);
