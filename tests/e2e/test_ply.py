@@ -50,6 +50,11 @@ def test_vertex_order_polygons_colours_and_uvs_survive(gambol, tmp_path, order, 
     assert (tmp_path / "out/oak_tree.png").exists()
 
 
+def test_a_second_picture_is_warned_of(gambol, tmp_path):
+    file = saved(tmp_path, "a.ply", ply().replace(b"element vertex", b"comment TextureFile elm.png\nelement vertex"))
+    assert "2 pictures" in gambol("info", file).stderr
+
+
 def test_strips_and_normals(gambol, tmp_path):
     properties = "".join(f"property float {name}\n" for name in ["x", "y", "z", "nx", "ny", "nz"])
     strips = "element tristrips 1\nproperty list int int vertex_indices\n"

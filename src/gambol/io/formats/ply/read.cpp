@@ -69,7 +69,7 @@ class Parser {
   }
 
   std::vector<Element> elements;
-  std::string texture;
+  std::vector<std::string> textures;
 
  private:
   static std::string without_mark(std::string bytes) {
@@ -85,8 +85,8 @@ class Parser {
 
   void read_header_line(LineReader& line) {
     const std::string keyword = lower_case(line.word());
-    if (keyword == "comment" && equal_ignoring_case(line.word(), "TextureFile") && texture.empty())
-      texture = line.rest();
+    if (keyword == "comment" && equal_ignoring_case(line.word(), "TextureFile"))
+      if (const std::string_view name = line.rest(); !name.empty()) textures.emplace_back(name);
     if (keyword == "element") {
       elements.push_back({lower_case(line.word()), line.integer("an element's count")});
       if (elements.back().count < 0) line.fail("an element's count is negative", kExportAgain);
@@ -271,8 +271,13 @@ Character read(ReadJob& job) {
       job.monitor.warn({job.file}, fmt::format("the element {} is not read", quoted_word(element.name)));
   }
   Character character{.skeleton = Skeleton({{.name = mesh.name}}), .parts = {Part()}};
-  if (!parser.texture.empty() && !mesh.uv_sets.empty()) {
-    const int image = add_image(character.images, job, parser.texture);
+  if (!parser.textures.empty() && !mesh.uv_sets.empty()) {
+    if (parser.textures.size() > 1)
+      job.monitor.warn(
+          {job.file},
+          fmt::format("it has {} pictures, and the first is put on every face; export it as OBJ to keep them all",
+                      parser.textures.size()));
+    const int image = add_image(character.images, job, parser.textures.front());
     character.materials.push_back({.name = mesh.name, .base_colour_texture = {image}});
     for (Face& face : mesh.faces) face.material = 0;
   }
