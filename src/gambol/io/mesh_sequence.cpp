@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "gambol/core/detail/fence.h"
 #include "gambol/core/files.h"
-#include "gambol/core/text.h"
 #include "gambol/io/detail/line_reader.h"
 
 namespace gambol {
@@ -41,10 +43,6 @@ std::optional<Slot> find_slot(const fs::path& pattern) {
     if (name[at] == '$' && name[at + 1] == 'F') return slot(at, past(kDigits, at + 2), number(at + 2));
   }
   return std::nullopt;
-}
-
-bool has_extension(const fs::path& file, std::string_view extension) {
-  return equal_ignoring_case(file.extension().string(), extension);
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {
@@ -98,14 +96,14 @@ std::vector<SequenceFile> find_sequence(const fs::path& pattern_or_folder) {
   std::vector<SequenceFile> sequence;
   if (std::error_code ignored; fs::is_directory(pattern_or_folder, ignored)) {
     std::vector<fs::path> files = files_in(pattern_or_folder);
-    const bool any_obj = std::ranges::any_of(files, [](const fs::path& file) { return has_extension(file, ".obj"); });
-    std::erase_if(files, [&](const fs::path& file) { return !has_extension(file, any_obj ? ".obj" : ".ply"); });
+    const bool any_obj = std::ranges::any_of(files, [](const fs::path& file) { return extension_of(file) == ".obj"; });
+    std::erase_if(files, [&](const fs::path& file) { return extension_of(file) != (any_obj ? ".obj" : ".ply"); });
     sequence = numbered(files);
   } else if (slot && !slot->wildcard) {
     sequence = fitting(pattern_or_folder.parent_path(), *slot);
   } else {
     std::vector<fs::path> files = find_files(pattern_or_folder);
-    std::erase_if(files, [](const fs::path& file) { return has_extension(file, ".mtl"); });
+    std::erase_if(files, [](const fs::path& file) { return extension_of(file) == ".mtl"; });
     sequence = numbered(files);
   }
   if (sequence.empty())

@@ -10,7 +10,6 @@
 #include "gambol/core/detail/fence.h"
 #include "gambol/core/detail/lfs.h"
 #include "gambol/core/files.h"
-#include "gambol/core/text.h"
 #include "gambol/io/detail/byte_order.h"
 
 namespace gambol {
@@ -88,9 +87,7 @@ void check_rate(double fps) {
 
 }  // namespace
 
-bool is_vertex_cache(const fs::path& file) {
-  return is_pc2(file) || equal_ignoring_case(file.extension().string(), ".mdd");
-}
+bool is_vertex_cache(const fs::path& file) { return is_pc2(file) || extension_of(file) == ".mdd"; }
 
 VertexCache::VertexCache(fs::path file, double fps, const Monitor& monitor) : file_(std::move(file)) {
   check_rate(fps);

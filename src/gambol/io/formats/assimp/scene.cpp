@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "gambol/core/detail/limits.h"
 #include "gambol/core/text.h"
 #include "gambol/io/detail/line_reader.h"
 #include "gambol/io/detail/side_files.h"
@@ -10,7 +11,6 @@ namespace gambol::detail {
 namespace assimp {
 namespace {
 
-constexpr int kMostNodes = 1'000'000;
 constexpr std::size_t kMostInfluences = 256;
 
 Affine to_affine(const aiMatrix4x4& matrix) {
@@ -147,7 +147,7 @@ class SceneReader {
       const auto known = prepared_.nodes.find(node->mName.C_Str());
       const Node* source = known == prepared_.nodes.end() ? nullptr : &known->second;
       const int joint = static_cast<int>(joints_.size());
-      if (joint >= kMostNodes) throw Error(fmt::format("it has over {} nodes", kMostNodes), "split the scene");
+      require_joint_count(joints_.size() + 1);
       joints_.push_back({source == nullptr || source->name.empty() ? fmt::format("node{}", joint) : source->name,
                          parent_joint, Transform::from_matrix(to_affine(node->mTransformation))});
       nodes_.push_back(node);

@@ -132,12 +132,8 @@ void read_views(GltfDocument& document, const std::vector<std::string_view>& buf
 
 std::optional<std::string> fetch(const std::string& uri, const ReadJob& job) {
   if (auto bytes = decode_data_uri(uri)) return bytes;
-  for (const std::string& name : {decode_percent(uri), uri}) {  // Some exporters escape nothing.
-    std::error_code ignored;
-    const auto as_named = job.file.parent_path() / name;
-    if (job.options.outside_files && std::filesystem::is_regular_file(as_named, ignored)) return read_file(as_named);
-    if (const auto file = find_beside(job.file, name)) return read_file(*file);
-  }
+  for (const std::string& name : {decode_percent(uri), uri})  // Some exporters escape nothing.
+    if (const auto file = find_named(job, name)) return read_file(*file);
   return std::nullopt;
 }
 
