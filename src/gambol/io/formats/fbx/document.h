@@ -11,8 +11,7 @@ struct FbxDocument : Document {
   Tree tree;
   std::vector<std::int64_t> models;      ///< By joint. A joint that holds a model's scale has that model's ID too.
   std::vector<std::int64_t> geometries;  ///< By mesh.
-  std::vector<std::int64_t> materials;
-  std::vector<std::int64_t> takes;  ///< By clip.
+  std::vector<std::int64_t> takes;       ///< By clip.
 };
 
 }  // namespace gambol::detail::fbx

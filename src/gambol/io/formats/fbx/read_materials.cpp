@@ -192,7 +192,6 @@ int read_material(Reading& reading, const Object& source, std::span<const std::s
   material.alpha_cutoff = unit_range(source.number("Gambol|alphaCutoff", 0.5));
   material.double_sided = source.integer("Gambol|doubleSided", 0) != 0;
   reading.character.materials.push_back(std::move(material));
-  reading.document.materials.push_back(source.id);
   return entry->second;
 }
 

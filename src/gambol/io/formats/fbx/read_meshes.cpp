@@ -29,7 +29,7 @@ class MeshReader {
     read_normals();
     read_colours();
     read_materials(read_uv_sets());
-    if (geometric_.linear().determinant() < 0) reverse_faces(mesh_);
+    if (geometric_.linear().determinant() < 0) reverse_faces(mesh_);  // A mirror turns a surface inside out.
     if (std::ranges::count(geometry_["LayerElementHole"]["Holes"].numbers<std::int64_t>(), 1) > 0)
       reading_.scene.note("holes in polygons are filled; triangulate on export", mesh_.name);
     return std::move(mesh_);
@@ -159,8 +159,6 @@ class MeshReader {
         mesh_.faces[face].material = materials[slot < std::ssize(materials) ? slot : 0];
     }
   }
-
-  /// Mirrored vertices would leave the faces inside out.
 
   Reading& reading_;
   const Object& geometry_;
