@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from solving import position, solve, span, write_shot
+from solving import direction, position, solve, span, write_shot
 
 
 def refusal(gambol, folder, constraints, saying, /, **more):
@@ -53,6 +53,7 @@ def test_a_walk_that_would_have_to_be_a_run_is_not_made_one(gambol, tmp_path):
         ([position(0, 0, 3), position(0, 4, 1)], ["constraints[1]", "order"]),
         ([position(0, 0, 0), position(0, 4, 0)], ["constraints[1]", "nearest time"]),
         ([span("idle", 0, 5), span("run", 3, 8)], ["constraints[1]", "overlaps", "nearest span"]),
+        ([direction(1, 0), direction(0, 1, 0), span("idle", 0, 2)], ["constraints[0]", "something else"]),
         ([position(0, 0)], ['"hero"', "nothing to do"]),
         ([], ['"hero"', "nothing to do"]),
         ([{"type": "label", "label": "jump"}], ["constraints[0]", '"at" or "time"']),

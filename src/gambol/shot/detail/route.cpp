@@ -45,7 +45,7 @@ class Planner {
     for (; index_ < std::ssize(agent_.constraints); ++index_)
       if (auto refusal = std::visit([&](const auto& rule) { return add(rule); }, agent_.constraints[index_].rule))
         return *refusal;
-    give_start();
+    if (auto refusal = give_start()) return *refusal;
     lay_guide();
     if (survey) {
       std::vector<Goal> goals(stops_.begin(), stops_.end());
@@ -253,10 +253,10 @@ class Planner {
   }
 
   /// An agent with no place at all starts at the origin.
-  void give_start() {
-    if (std::ranges::any_of(stops_, [](const Stop& stop) { return stop.at.has_value(); })) return;
+  Result give_start() {
+    if (std::ranges::any_of(stops_, [](const Stop& stop) { return stop.at.has_value(); })) return {};
     index_ = 0;
-    (void)add_place({{.at = Vec2::Zero(), .time = 0.0}});
+    return add_place({{.at = Vec2::Zero(), .time = 0.0}});
   }
 
   void lay_guide() {
