@@ -63,6 +63,7 @@ def test_a_walk_that_would_have_to_be_a_run_is_not_made_one(gambol, tmp_path):
         ([{"type": "position", "at": [0, 0, 0], "tiem": 1}], ['"tiem"', '"time"']),
         ([{"type": "position", "at": [0, 0]}], ["constraints[0].at", "[x, y, z]"]),
         ([position(0, 0, -1)], ["constraints[0].time", "out of range"]),
+        ([position(0, 0), {"type": "pace", "speed": 1e9}, position(0, 30)], ["constraints[1]", "no speed"]),
         ([position(0, 0), position(19000, 0)], ["two hours"]),
     ],
 )

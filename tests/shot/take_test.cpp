@@ -58,6 +58,16 @@ std::vector<TakeAgent> three_agents(const Cast& cast) {
           {"b.10", 5, walk, {{-2, 0, 0}, -2, 0.9f}, 1.25f, 0.93f, 4}};
 }
 
+TEST(Solver, RefusesNumbersThatNoShotFileCouldHold) {
+  const auto refused = [](const Constraint& constraint, const std::string& saying) {
+    const Agent agent{"a", {{PositionRule{Vec3::Zero(), 0}}, constraint}};
+    return refuses([&] { (void)solved().solver.solve(agent); }, {saying});
+  };
+  EXPECT_TRUE(refused({PositionRule{Vec3(NAN, 0, 1)}}, "out of range"));
+  EXPECT_TRUE(refused({LabelRule{"idle", -2.0, 1.0}}, "out of range"));
+  EXPECT_TRUE(refused({LabelRule{"walk", 0.0, 1e5}}, "two hours"));
+}
+
 TEST(KeyFit, StaysWithinItsSlackAndReadsBackAnywhere) {
   std::vector<double> values(2000);
   for (int frame = 0; frame < 2000; ++frame)

@@ -34,6 +34,25 @@ Vec2 origin_for(const Agent& agent) {
   return Vec2::Zero();
 }
 
+/// A shot file's reader has narrower limits, but a constraint may also be made in code.
+bool has_sound_numbers(const Constraint& constraint) {
+  const auto is_time = [](const std::optional<double>& time) { return !time || (*time >= 0 && *time < 1e6); };
+  const auto is_point = [](const Vec3& point) { return (point.array().abs() < 1e6f).all(); };
+  const auto is_sound = [&]<class Rule>(const Rule& rule) -> bool {
+    if constexpr (std::is_same_v<Rule, PositionRule>)
+      return is_point(rule.at) && is_time(rule.time);
+    else if constexpr (std::is_same_v<Rule, DirectionRule>)
+      return is_point(rule.facing) && is_time(rule.time);
+    else if constexpr (std::is_same_v<Rule, LabelRule>)
+      return (!rule.at || is_point(*rule.at)) && is_time(rule.from) && is_time(rule.to) && is_time(rule.time);
+    else if constexpr (std::is_same_v<Rule, CurveRule>)
+      return std::ranges::all_of(rule.points, is_point) && is_time(rule.time);
+    else
+      return true;
+  };
+  return std::ranges::all_of(constraint.via, is_point) && std::visit(is_sound, constraint.rule);
+}
+
 /// Each step returns the first refusal that it meets.
 class Planner {
  public:
@@ -42,9 +61,12 @@ class Planner {
 
   std::variant<Route, Refusal> plan(const GroundSurvey& survey) && {
     if (repertoire_.searches) route_.origin = origin_for(agent_);
-    for (; index_ < std::ssize(agent_.constraints); ++index_)
-      if (auto refusal = std::visit([&](const auto& rule) { return add(rule); }, agent_.constraints[index_].rule))
-        return *refusal;
+    for (; index_ < std::ssize(agent_.constraints); ++index_) {
+      const Constraint& constraint = agent_.constraints[index_];
+      if (!has_sound_numbers(constraint))
+        return *refuse("a time or place of it is out of range", "give seconds from 0 on, and metres from the origin");
+      if (auto refusal = std::visit([&](const auto& rule) { return add(rule); }, constraint.rule)) return *refusal;
+    }
     if (auto refusal = give_start()) return *refusal;
     lay_guide();
     if (survey) {
@@ -141,7 +163,7 @@ class Planner {
   }
 
   Result add(const PaceRule& rule) {
-    if (!(rule.speed >= 0.05))
+    if (!(rule.speed >= 0.05 && rule.speed <= 100))
       return refuse("that is no speed to travel at", "give \"speed\" in metres per second, such as 1.3");
     pace_ = rule.speed / scale_;
     pace_constraint_ = index_;
@@ -343,7 +365,7 @@ class Planner {
   }
 
   [[nodiscard]] Result check_speeds() const {
-    if (expected_end_ > kLongestTake)
+    if (std::max(expected_end_, route_.last_time()) > kLongestTake)
       return Refusal{stops_.back().constraint, "the take would last over two hours",
                      "split the shot; places are in metres"};
     if (stops_.back().along < kSamePlace && std::max(expected_end_, route_.last_time()) < 0.1 &&
