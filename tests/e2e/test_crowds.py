@@ -105,6 +105,13 @@ def test_a_delay_spreads_a_label_within_its_range(gambol, tmp_path):
     assert peaks.min() > 2.9 and peaks.max() < 4.6 and np.ptp(peaks) > 0.9 and len(set(peaks)) > 20
 
 
+def test_the_last_of_many_nested_spans_wins(gambol, tmp_path):
+    labels = [{"label": "sit", "from": 2 - step / 50, "to": 2.01 + step / 50} for step in range(60)]
+    labels.append({"label": "idle", "from": 0, "to": 4})
+    report, _ = solve(gambol, tmp_path, {"name": "c", "points": [[0, 0, 0]], "labels": labels})
+    assert "sit" not in {label["name"] for label in report["agents"][0]["labels"]}
+
+
 def test_a_mesh_is_scattered_over_its_chosen_level_faces(gambol, tmp_path):
     def quad(name, corners, first):
         return (

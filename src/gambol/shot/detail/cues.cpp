@@ -107,10 +107,11 @@ std::vector<LabelRule> Cues::rules(std::span<const double> lateness, double end)
       rules.push_back({.label = own.label, .time = time(0)});
       continue;
     }
-    // A span takes its time out of those listed before it.
+    // A span takes its time out of those listed before it. What has none left is not cut again.
     const double from = time(0), to = time(1);
     for (std::size_t index = 0, count = rules.size(); index < count; ++index) {
-      if (rules[index].time || *rules[index].to <= from || *rules[index].from >= to) continue;
+      if (rules[index].time || *rules[index].to <= std::max(from, *rules[index].from) || *rules[index].from >= to)
+        continue;
       rules.push_back({rules[index].label, to, rules[index].to});
       rules[index].to = from;
     }
