@@ -154,6 +154,12 @@ def test_a_table_gives_names_headings_goals_and_delays(gambol, tmp_path):
     assert abs(hips[1, 60, 2]) < 0.15 and flat(hips[1, -1]) == pytest.approx([3, 6], abs=0.005)
 
 
+def test_an_obstacle_may_be_kilometres_wide(gambol, tmp_path):
+    agents = [{"name": "hero", "constraints": [position(-3, 4), position(4, -3)]}]
+    _, hips = solve(gambol, tmp_path, agents=agents, obstacles=[{"area": box(0, 0, 20000, 20000)}])
+    assert np.linalg.norm(np.minimum(flat(hips[0]), 0), axis=1).min() > 0.3
+
+
 def test_paths_go_round_obstacles_of_every_kind(gambol, tmp_path):
     corners = "".join(f"v {x} {y} {z}\n" for y in (0, 1) for x, _, z in box(-1, 14, 1, 15))
     (tmp_path / "block.obj").write_text(corners + "f 1 2 3 4\nf 5 6 7 8\n")

@@ -43,28 +43,35 @@ void Obstacles::add(const Corners& corners, float radius) {
   for (const Vec2& corner : shape.corners)
     box.extend(Vec2(corner.array() - radius)).extend(Vec2(corner.array() + radius));
   bounds_.extend(box);
-  file(static_cast<int>(shapes_.size()) - 1, {Eigen::Vector2i((box.min().array() - reach()).floor().cast<int>()),
-                                              Eigen::Vector2i((box.max().array() + reach()).floor().cast<int>())});
+  Buckets& buckets = box.sizes().maxCoeff() > coarse_.side() ? coarse_ : fine_;
+  const auto cell = [&](const Vec2& corner, float margin) -> Eigen::Vector2i {
+    constexpr float kBeyondAnyPath = 5e4f;  // Metres. A mesh may reach much further.
+    return ((corner.array() + margin).max(-kBeyondAnyPath).min(kBeyondAnyPath) / buckets.side()).floor().cast<int>();
+  };
+  file(static_cast<int>(shapes_.size()) - 1, {cell(box.min(), -reach()), cell(box.max(), reach())}, buckets);
 }
 
 /// Halves the cells until they are single, so that a long wall costs its length and not its box.
-void Obstacles::file(int shape, const Eigen::AlignedBox2i& cells) {
-  const Vec2 size = (cells.sizes().array() + 1).cast<float>(), middle = cells.min().cast<float>() + size / 2;
+void Obstacles::file(int shape, const Eigen::AlignedBox2i& cells, Buckets& buckets) {
+  const Vec2 size = (cells.sizes().array() + 1).cast<float>() * buckets.side();
+  const Vec2 middle = cells.min().cast<float>() * buckets.side() + size / 2;
   if (shapes_[shape].nearest(middle).distance > reach() + size.norm() / 2) return;
-  if (cells.sizes().isZero()) return buckets_.add(middle, shape);
+  if (cells.sizes().isZero()) return buckets.add(middle, shape);
   const int axis = size.x() >= size.y() ? 0 : 1;
   Eigen::AlignedBox2i low = cells, high = cells;
   low.max()[axis] = cells.min()[axis] + cells.sizes()[axis] / 2;
   high.min()[axis] = low.max()[axis] + 1;
-  file(shape, low);
-  file(shape, high);
+  file(shape, low, buckets);
+  file(shape, high, buckets);
 }
 
 Obstacles::Nearest Obstacles::nearest(const Vec2& place) const {
   Nearest found{reach()};
-  buckets_.near(place, 0, [&](int shape) {
+  const auto look_at = [&](int shape) {
     if (const Nearest own = shapes_[shape].nearest(place); own.distance < found.distance) found = own;
-  });
+  };
+  fine_.near(place, 0, look_at);
+  if (!coarse_.empty()) coarse_.near(place, 0, look_at);
   return found;
 }
 

@@ -37,11 +37,12 @@ class Obstacles {
   };
 
   void add(const Corners& corners, float radius);
-  void file(int shape, const Eigen::AlignedBox2i& cells);
+  void file(int shape, const Eigen::AlignedBox2i& cells, Buckets& buckets);
 
   float clearance_;
   std::vector<Shape> shapes_;
-  Buckets buckets_{1};  ///< Each has the shapes within reach of it.
+  /// Each bucket has the shapes within reach of it. Those that are wider than a coarse one are filed there.
+  Buckets fine_{1}, coarse_{256};
   Eigen::AlignedBox2f bounds_;
 };
 

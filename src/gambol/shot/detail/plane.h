@@ -29,6 +29,9 @@ class Buckets {
  public:
   explicit Buckets(float side) : side_(side) {}
 
+  [[nodiscard]] float side() const { return side_; }
+  [[nodiscard]] bool empty() const { return buckets_.empty(); }
+
   void add(const Vec2& place, int number) { buckets_[key(cell(place.x()), cell(place.y()))].push_back(number); }
 
   /// Calls `visit` with every number filed within `reach` of `place`, and with some a little further off.
