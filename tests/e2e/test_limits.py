@@ -124,6 +124,7 @@ PAST_A_LIMIT = {
     "a joint's place": ("a.gltf", lambda: gltf_of(nodes=[{"translation": [0, 1e30, 0]}]), "beyond 1e15"),
     "pixels": ("photo.png", lambda: png_of(20_000, 20_000), "16384"),
     "agents": ("shot.json", lambda: crowd_of(count=10_000_001), "10000000"),
+    "a formation": ("shot.json", lambda: crowd_of(count=500, formation={"shape": "line", "across": 100}), "20000 m"),
     "frames of a shot": ("shot.json", lambda: walk_until(1e7), "7200"),
     "frames of a mix": (
         "mix.json",

@@ -61,7 +61,7 @@ void search_for_extra(Actor& actor, const Monitor& monitor) {
 std::vector<CloseCall> standing_too_close(std::span<const Member> members, const std::vector<bool>& seen,
                                           float radius) {
   std::vector<CloseCall> calls;
-  Buckets buckets(3 * radius);
+  Buckets buckets(std::max(3 * radius, 0.1f));
   for (int member = 0; member < std::ssize(members); ++member) {
     if (members[member].shared < 0) continue;
     const Vec3& place = members[member].placement.position;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gambol/shot/detail/obstacles.h"
+#include "gambol/shot/detail/shot_values.h"
 #include "gambol/shot/ground.h"
 
 namespace gambol::detail {
@@ -200,6 +201,10 @@ class Scatterer {
 
   void start_from(const Formation& formation) {
     start_from(line_up(formation, crowd_.count));
+    for (const CrowdPoint& point : points())
+      if (on_ground(point.at).cwiseAbs().maxCoeff() > kFurthest)
+        throw Error(fmt::format("its formation reaches more than {:g} m from the origin", kFurthest),
+                    R"(lower "count" or "across", or give it more rows)");
     for (std::size_t index = 0; index < points().size(); ++index)
       points()[index].at += formation.jitter * from_ground(chance_.of(name_of(index)).of("start").in_disc());
   }
