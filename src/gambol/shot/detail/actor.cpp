@@ -45,7 +45,7 @@ Vec2 Actor::place(int frame) const {
 
 float Actor::sway(int frame) const {
   const Figure& figure = tables->graph.library().figure;
-  return facing(figure.skeleton, figure.body, attempt.motion.poses[frame]);
+  return facing(figure.skeleton, figure.body, attempt.motion.poses[std::min(frame, frames() - 1)]);
 }
 
 Root Actor::hips(int frame) const {

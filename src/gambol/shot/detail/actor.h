@@ -25,7 +25,7 @@ struct Actor {
   [[nodiscard]] Vec2 in_library(const Vec2& place) const { return (place - attempt.origin) / options.scale; }
   /// Where it is in the shot. The last frame is held.
   [[nodiscard]] Vec2 place(int frame) const;
-  /// How far its hips are turned from its root's heading.
+  /// How far its hips are turned from its root's heading. The last frame is held.
   [[nodiscard]] float sway(int frame) const;
   /// Its place, and the way that its hips face.
   [[nodiscard]] Root hips(int frame) const;

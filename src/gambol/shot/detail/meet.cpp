@@ -279,8 +279,10 @@ class Rendezvous {
         if (route.goals[goal].at && is_sent(spot)) route.goals[goal].at = place;
         if (spot.turned) route.goals[goal].facing.reset();
       }
-      holds.places.push_back({spot.frame, place});
-      if (spot.turned) holds.headings.push_back({spot.frame, spot.root.heading - actor.sway(spot.frame)});
+      // The search with its spots may have made it end before one at which it stays.
+      const int frame = std::min(spot.frame, actor.frames() - 1);
+      holds.places.push_back({frame, place});
+      if (spot.turned) holds.headings.push_back({frame, spot.root.heading - actor.sway(frame)});
     }
     std::ranges::sort(holds.places, {}, &PlaceAnchor::frame);
     return fit_to_route(actor.tables->graph.library().figure, actor.attempt.motion, route, actor.attempt.passings,
