@@ -38,6 +38,12 @@ def test_the_starter_library_is_all_connected(gambol, starter_folder):
     assert sparse < graph["transitions"] < dense
 
 
+def test_a_link_that_leads_to_itself_is_named(gambol, tmp_path):
+    (tmp_path / "loop.bvh").symlink_to("loop.bvh")
+    for clips in (tmp_path, tmp_path / "*.bvh"):
+        gambol.refuses("graph", clips, saying=["loop.bvh", "cannot be opened"])
+
+
 def test_the_map_marks_transitions(gambol, starter_folder, tmp_path):
     graph = gambol.json("graph", starter_folder / "walk.bvh", "--map", tmp_path / "map.png")
     red, green, blue = np.array(Image.open(tmp_path / "map.png").convert("RGB"), int).transpose(2, 0, 1)

@@ -31,8 +31,9 @@ bool may_hold_clips(const fs::path& file) {
 std::vector<File> files_of(const ClipEntry& entry) {
   std::vector<File> files;
   for (const fs::path& match : find_files(entry.files)) {
-    const bool named = match == entry.files && !fs::is_directory(match);
-    for (const fs::path& path : fs::is_directory(match) ? find_files(match / "*") : std::vector{match})
+    std::error_code ignored;
+    const bool is_folder = fs::is_directory(match, ignored), named = match == entry.files && !is_folder;
+    for (const fs::path& path : is_folder ? find_files(match / "*") : std::vector{match})
       if (named || may_hold_clips(path)) files.push_back({path, &entry, named});
   }
   if (files.empty())
@@ -46,15 +47,21 @@ std::vector<File> files_of(const LibrarySpec& spec) {
     const ClipEntry& entry = *file.entry;
     return entry.clip.empty() && !entry.from && !entry.to && entry.labels.empty() && !entry.load.unit && !entry.load.up;
   };
+  // Loading says what is wrong with a path that cannot be followed.
+  const auto real_path = [](const File& file) {
+    std::error_code failure;
+    const fs::path real = fs::weakly_canonical(file.path, failure);
+    return failure ? file.path : real;
+  };
   std::vector<File> all, files;
   std::map<fs::path, bool> covered;
   for (const ClipEntry& entry : spec.clips)
     for (const File& file : files_of(entry)) {
       all.push_back(file);
-      covered[fs::weakly_canonical(file.path)] |= !plain(file);
+      covered[real_path(file)] |= !plain(file);
     }
   for (const File& file : all)
-    if (!std::exchange(covered[fs::weakly_canonical(file.path)], true) || !plain(file)) files.push_back(file);
+    if (!std::exchange(covered[real_path(file)], true) || !plain(file)) files.push_back(file);
   return files;
 }
 

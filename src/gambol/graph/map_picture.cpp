@@ -121,6 +121,9 @@ class MapPainter {
 
 }  // namespace
 
-Picture draw_transition_map(const MotionGraph& graph, int side) { return MapPainter(graph, side).paint(); }
+Picture draw_transition_map(const MotionGraph& graph, int side) {
+  if (side < 1 || side > 16000) throw Error("the map's side is " + std::to_string(side), "give 1 to 16000 pixels");
+  return MapPainter(graph, side).paint();
+}
 
 }  // namespace gambol
