@@ -148,6 +148,11 @@ def test_relations_and_avoidance_come_out_the_same(gambol, nodes, walking, tmp_p
     assert distributed.solve(shot, nodes.address, tasks=4).take.to_bytes() == alone(gambol, shot)[0]
 
 
+def test_a_listed_agent_of_a_crowd_needs_only_the_crowds_library(gambol, nodes, walking, tmp_path):
+    shot = saved(tmp_path, crowds=[crowd(2, library=walking)], agents=[{"name": "folk.1", "seed": 5}])
+    assert distributed.solve(shot, nodes.address, tasks=2).take.to_bytes() == alone(gambol, shot)[0]
+
+
 def test_a_worker_killed_midway_changes_nothing(gambol, nodes, walking, tmp_path):
     shot = saved(tmp_path, library=walking, crowds=[crowd(12)])
     doomed, heard = nodes.worker("stall"), []

@@ -65,8 +65,11 @@ Shot ShotSource::parse() const {
 
 std::vector<int> libraries_in_use(const Shot& shot) {
   std::set<int> used;
+  // An agent that names no library may be a crowd's, and then the shot need have no clips of its own.
+  const LibrarySpec& own = shot.libraries[0].spec;
+  const bool has_default = shot.crowds.empty() || own.starter || !own.clips.empty();
   for (const Agent& agent : shot.agents)
-    if (agent.locked.empty()) used.insert(agent.library.value_or(0));
+    if (agent.locked.empty() && (agent.library || has_default)) used.insert(agent.library.value_or(0));
   for (const Crowd& crowd : shot.crowds) used.insert(crowd.library);
   return {used.begin(), used.end()};
 }
