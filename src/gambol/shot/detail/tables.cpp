@@ -35,13 +35,6 @@ const Tables& Tables::uneven() const {
   return *uneven_;
 }
 
-// Tables for uneven ground are made in the middle of a parallel solve. A thread that waited for others there could take
-// up another agent, and then wait for itself.
-void Tables::for_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
-  if (terrain_ == Terrain::Level) return for_each_in_parallel(count, work);
-  for (std::size_t index = 0; index < count; ++index) work(index);
-}
-
 void Tables::keep_frames() {
   const Library& library = graph.library();
   is_node_.resize(library.size());
@@ -198,7 +191,7 @@ void Tables::make_reach() {
   };
   reach.resize(repertoire.labels.size());
   usual_reach_costs.resize(reach.size());
-  for_each(reach.size(), [&](std::size_t label) {
+  for_each_in_parallel(reach.size(), [&](std::size_t label) {
     if (repertoire.labels[label].empty()) return;
     const bool action = (repertoire.actions >> label & 1) != 0;
     std::vector<End> ends = ends_where([&](int frame) {
@@ -220,7 +213,7 @@ void Tables::make_reach() {
 void Tables::make_cost_to_go() {
   cost_to_go_.resize(static_cast<std::size_t>(repertoire.top_speed / kSpeedStep) + 2);
   const float settled_discount = std::pow(kDiscount, static_cast<float>(kSettleFrames));
-  for_each(cost_to_go_.size(), [&](std::size_t table) {
+  for_each_in_parallel(cost_to_go_.size(), [&](std::size_t table) {
     const int count = static_cast<int>(nodes.size());
     std::vector<float> own(count), settling(count), value(count);
     for (int frame = 0; frame < count; ++frame)

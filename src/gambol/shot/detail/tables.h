@@ -108,8 +108,6 @@ class Tables {
   void make_reach();
   void make_cost_to_go();
 
-  void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const;
-
   Terrain terrain_;
   std::vector<bool> is_node_, is_kept_;
   std::vector<Transition> transitions_;
