@@ -62,10 +62,7 @@ SolvedShot solve(const Shot& shot, const Assets& assets, const SolveOptions& opt
                  const Monitor& monitor) {
   if (shot.agents.empty() && shot.crowds.empty())
     throw Error("it has no agents", R"(add "agents": [{"name": ..., "constraints": [...]}], or "crowds")");
-  const Roster roster = make_roster(
-      {shot, assets.ground(), assets.obstacles()},
-      [&](int library) -> const Repertoire& { return assets.tables(library, monitor).repertoire; },
-      [&](int library, int character) { return assets.cast(library, character, monitor).scale(); }, monitor);
+  const Roster roster = make_roster(shot, assets, monitor);
   Production production = produce(shot, assets, roster, options, shard, monitor);
 
   SolvedShot solved{.close_calls = std::move(production.close_calls)};

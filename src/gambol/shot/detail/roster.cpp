@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "gambol/shot/detail/actor.h"
+#include "gambol/shot/detail/assets.h"
 #include "gambol/shot/detail/cues.h"
 #include "gambol/shot/detail/obstacles.h"
 
@@ -275,9 +276,9 @@ void overrule(Member& member, const Agent& listed) {
 
 }  // namespace
 
-Roster make_roster(const Surroundings& surroundings, const std::function<const Repertoire&(int)>& repertoire,
-                   const std::function<float(int, int)>& scale, const Monitor& monitor) {
-  const Shot& shot = surroundings.shot;
+Roster make_roster(const Shot& shot, const Assets& assets, const Monitor& monitor) {
+  const Surroundings surroundings{shot, assets.ground(), assets.obstacles()};
+  const auto scale = [&](int library, int character) { return assets.cast(library, character, monitor).scale(); };
   std::set<std::string> apart;
   std::map<std::string_view, const Agent*> listed;
   for (const Agent& agent : shot.agents) {
@@ -293,7 +294,7 @@ Roster make_roster(const Surroundings& surroundings, const std::function<const R
   Taken taken;
   for (int crowd = 0; crowd < std::ssize(shot.crowds); ++crowd) {
     try {
-      Recruiter(surroundings, crowd, repertoire(shot.crowds[crowd].library), taken, monitor)
+      Recruiter(surroundings, crowd, assets.tables(shot.crowds[crowd].library, monitor).repertoire, taken, monitor)
           .recruit(apart, scale, roster);
     } catch (const Error& error) {
       if (!error.where().file.empty()) throw;

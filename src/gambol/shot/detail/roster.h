@@ -6,6 +6,8 @@
 
 namespace gambol::detail {
 
+class Assets;
+
 /// One agent of a shot, whether it is listed or comes from a crowd.
 struct Member {
   Agent agent;          ///< With its library, character and size settled. It has no constraints if it shares a motion.
@@ -24,9 +26,6 @@ struct Roster {
   std::vector<Agent> shared;    ///< Motions on the spot, at the origin and facing +Z.
 };
 
-/// `repertoire` gives what a library can do, and `scale` the size of a character against a library.
-[[nodiscard]] Roster make_roster(const Surroundings& surroundings,
-                                 const std::function<const Repertoire&(int library)>& repertoire,
-                                 const std::function<float(int library, int character)>& scale, const Monitor& monitor);
+[[nodiscard]] Roster make_roster(const Shot& shot, const Assets& assets, const Monitor& monitor);
 
 }  // namespace gambol::detail

@@ -100,10 +100,7 @@ void Settler::load(const Shot& shot, const Monitor& monitor, LiveAnswer& answer)
 
 void Settler::solve(const Shot& shot, const Monitor& monitor, Settlement& settlement) const {
   const Assets& assets = *assets_;
-  const Roster roster = make_roster(
-      {shot, assets.ground(), assets.obstacles()},
-      [&](int library) -> const Repertoire& { return assets.tables(library, monitor).repertoire; },
-      [&](int library, int character) { return assets.cast(library, character, monitor).scale(); }, monitor);
+  const Roster roster = make_roster(shot, assets, monitor);
   const SolveOptions options{.fps = shot.fps, .seed = shot.seed, .ground = assets.ground()};
   Production production = produce(shot, assets, roster, options, {}, monitor, Purpose::Editing);
 
