@@ -11,14 +11,14 @@ namespace {
 
 constexpr float kLimit = 0.3f;  // As when a graph is built.
 
-std::size_t count_minima_by_tiles(const TransitionMap& map, float limit) {
+std::size_t count_minima_by_tiles(const detail::TransitionMap& map, float limit) {
   std::size_t minima = 0;
-  map.find_minima(limit, [&](std::span<const TransitionMap::Minimum> batch) { minima += batch.size(); });
+  map.find_minima(limit, [&](std::span<const detail::TransitionMap::Minimum> batch) { minima += batch.size(); });
   return minima;
 }
 
-void transitions(benchmark::State& state, std::size_t (*count_minima)(const TransitionMap&, float)) {
-  static const TransitionMap map(build_library(source_clips()));
+void transitions(benchmark::State& state, std::size_t (*count_minima)(const detail::TransitionMap&, float)) {
+  static const detail::TransitionMap map(build_library(source_clips()));
   std::size_t minima = 0;
   for ([[maybe_unused]] auto iteration : state) minima = count_minima(map, kLimit);
   state.counters["frames"] = map.size();

@@ -18,7 +18,7 @@ float squared_distance(std::span<const float> a, std::span<const float> b) {
 }  // namespace
 
 // The plain loop, given its due: vectorised for this machine, half the square, three rows in memory and no roots.
-std::size_t count_minima_by_pairs(const TransitionMap& map, float limit) {
+std::size_t count_minima_by_pairs(const detail::TransitionMap& map, float limit) {
   constexpr float kFar = 1e6f;
   const std::vector<int>& frames = map.rows();
   const int count = static_cast<int>(frames.size());

@@ -3,9 +3,9 @@
 #include <mutex>
 #include <set>
 
+#include "gambol/graph/detail/transition_map.h"
 #include "gambol/graph/library_files.h"
 #include "gambol/graph/motion_graph.h"
-#include "gambol/graph/transition_map.h"
 #include "gambol/starter/starter.h"
 #include "support/support.h"
 
@@ -20,7 +20,7 @@ SourceClip starter_clip(const char* name) {
 TEST(TransitionMap, EveryInstructionSetFindsTheMinimaOfAPlainLoop) {
   const Library library =
       build_library({starter_clip("walk_turn_left_90"), starter_clip("walk_leap"), starter_clip("walk_to_run")});
-  const TransitionMap map(library);
+  const detail::TransitionMap map(library);
   const std::vector<int>& rows = map.rows();
   // Rounding decides between pairs that all but tie, so each side is checked against the other with this much room.
   constexpr float kLimit = 0.2f, kTie = 2e-3f;
@@ -45,7 +45,7 @@ TEST(TransitionMap, EveryInstructionSetFindsTheMinimaOfAPlainLoop) {
     hwy::SetSupportedTargetsForTest(target);
     std::mutex guard;
     std::set<std::pair<int, int>> found;
-    map.find_minima(kLimit, [&](std::span<const TransitionMap::Minimum> minima) {
+    map.find_minima(kLimit, [&](std::span<const detail::TransitionMap::Minimum> minima) {
       const std::scoped_lock lock(guard);
       for (const auto& [a, b, distance] : minima) {
         EXPECT_TRUE(found.emplace(a, b).second);

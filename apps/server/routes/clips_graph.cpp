@@ -2,7 +2,7 @@
 
 #include "gambol/core/files.h"
 #include "gambol/edit/detail/signal.h"
-#include "gambol/graph/transition_map.h"
+#include "gambol/graph/detail/transition_map.h"
 #include "gambol/shot/played_transition.h"
 #include "gambol/shot/solve_shot.h"
 #include "server/routes.h"
@@ -19,7 +19,7 @@ struct MappedGraph {
   explicit MappedGraph(MotionGraph built) : graph(std::move(built)), map(graph.library()) {}
 
   MotionGraph graph;
-  TransitionMap map;
+  detail::TransitionMap map;
 };
 
 /// `source` is a shot file, a folder with its final slash, or the generated clips.
@@ -95,7 +95,7 @@ Response send_graph(const Folder& folder, Shelf<MappedGraph>& graphs, const Requ
 }
 
 /// Distances in steps of 2 mm, for every `step`th frame from `row` and from `column`.
-Response send_map_part(const TransitionMap& map, const Request& request) {
+Response send_map_part(const detail::TransitionMap& map, const Request& request) {
   const int row = index_in(request, "row", map.size()), column = index_in(request, "column", map.size());
   const int step = std::max(index_in(request, "step", map.size() + 1), 1);
   const int side = index_in(request, "side", kLargestMapSide + 1);

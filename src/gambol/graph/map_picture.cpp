@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "gambol/graph/transition_map.h"
+#include "gambol/graph/detail/transition_map.h"
 #include "gambol/tasks/detail/parallel.h"
 
 namespace gambol {
@@ -87,7 +87,7 @@ class MapPainter {
     if (zoom_ >= 0.5f) {
       std::mutex guard;
       std::vector<std::pair<int, int>> spare;
-      map_.find_minima(kSpareUnder, [&](std::span<const TransitionMap::Minimum> minima) {
+      map_.find_minima(kSpareUnder, [&](std::span<const detail::TransitionMap::Minimum> minima) {
         const std::scoped_lock lock(guard);
         for (const auto& minimum : minima) spare.insert(spare.end(), {{minimum.a, minimum.b}, {minimum.b, minimum.a}});
       });
@@ -113,7 +113,7 @@ class MapPainter {
   }
 
   const MotionGraph& graph_;
-  TransitionMap map_;
+  detail::TransitionMap map_;
   float zoom_;
   int side_;
   Picture picture_;

@@ -8,7 +8,7 @@
 #include "gambol/graph/detail/cache.h"
 #include "gambol/graph/detail/candidates.h"
 #include "gambol/graph/detail/connect.h"
-#include "gambol/graph/transition_map.h"
+#include "gambol/graph/detail/transition_map.h"
 
 namespace gambol {
 
@@ -16,7 +16,7 @@ MotionGraph::MotionGraph(Library library, const GraphOptions& options, const Mon
     : library_(std::move(library)) {
   if (!(options.density >= 0.1f && options.density <= 8))
     throw Error(fmt::format("the density is {:g}", options.density), "give one from 0.1 to 8; 1 is usual");
-  const TransitionMap map(library_);
+  const detail::TransitionMap map(library_);
   const detail::GraphCache cache(library_, map, options);
   if (auto remembered = cache.read(monitor)) {
     transitions_ = std::move(*remembered);

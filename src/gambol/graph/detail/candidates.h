@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gambol/graph/detail/transition_map.h"
 #include "gambol/graph/motion_graph.h"
-#include "gambol/graph/transition_map.h"
 
 namespace gambol::detail {
 

@@ -7,8 +7,10 @@
 #include "gambol/core/monitor.h"
 
 namespace gambol {
-
 struct Library;
+}
+
+namespace gambol::detail {
 
 /// How unlike every frame of a library is to every other, in metres, on the four measures of Pay, "Tools for Splicing
 /// Together Animation Clips" (SAUCE D5.5, 2019): joint positions, joint velocities, root velocity and turn rate.
@@ -46,4 +48,4 @@ class TransitionMap {
   std::vector<int> rows_;
 };
 
-}  // namespace gambol
+}  // namespace gambol::detail

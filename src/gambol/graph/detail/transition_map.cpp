@@ -1,4 +1,4 @@
-#include "gambol/graph/transition_map.h"
+#include "gambol/graph/detail/transition_map.h"
 
 #include <hwy/aligned_allocator.h>
 
@@ -8,12 +8,8 @@
 #include "gambol/graph/library.h"
 #include "gambol/tasks/detail/parallel.h"
 
-namespace gambol {
+namespace gambol::detail {
 namespace {
-
-using detail::kPanelColumns;
-using detail::kTileColumns;
-using detail::kTileRows;
 
 constexpr float kVelocitySeconds = 0.1f;  // A velocity counts as the distance that it covers in this time.
 constexpr float kTurnWeight = 0.03f;      // Metre seconds.
@@ -102,7 +98,7 @@ TransitionMap::TransitionMap(const Library& library) {
   const auto joints = compared_joints(library.figure.body);
   dimensions_ = 6 * static_cast<int>(joints.size()) + 5;
   features_.resize(library.frames.size() * dimensions_);
-  detail::for_each_in_parallel(library.clips.size(), [&](std::size_t index) {
+  for_each_in_parallel(library.clips.size(), [&](std::size_t index) {
     const LibraryClip& clip = library.clips[index];
     write_features(library, clip, joints, &features_[static_cast<std::size_t>(clip.first) * dimensions_]);
   });
@@ -134,20 +130,19 @@ void TransitionMap::find_minima(float limit, const std::function<void(std::span<
   const Operands operands(*this);
   const std::size_t strips = (rows_.size() + kTileColumns - 3) / (kTileColumns - 2);
   std::atomic<double> done = 0;
-  detail::for_each_in_parallel(strips, [&](std::size_t strip) {
+  for_each_in_parallel(strips, [&](std::size_t strip) {
     const int left = static_cast<int>(strip) * (kTileColumns - 2);
     const auto panels = hwy::AllocateAligned<float>(kTileColumns * operands.depth);
     const auto scratch = hwy::AllocateAligned<float>(kTileRows * kTileColumns + 64);
     std::fill_n(scratch.get() + kTileRows * kTileColumns, 64, kFar);
     operands.pack_columns(left, panels.get());
-    std::vector<detail::TileMinimum> found;
+    std::vector<TileMinimum> found;
     std::vector<Minimum> batch;
     for (int top = 0; top < std::min<int>(left + kTileColumns - 2, rows_.size()); top += kTileRows - 2) {
       found.clear();
-      detail::find_tile_minima(
-          {operands.depth, &operands.rows[static_cast<std::size_t>(top) * operands.depth], panels.get(),
-           &operands.leeway[top], &operands.leeway[left], square(limit), scratch.get()},
-          found);
+      find_tile_minima({operands.depth, &operands.rows[static_cast<std::size_t>(top) * operands.depth], panels.get(),
+                        &operands.leeway[top], &operands.leeway[left], square(limit), scratch.get()},
+                       found);
       batch.clear();
       for (const auto& [row, column, squared] : found)
         if (top + row < left + column)
@@ -159,4 +154,4 @@ void TransitionMap::find_minima(float limit, const std::function<void(std::span<
   });
 }
 
-}  // namespace gambol
+}  // namespace gambol::detail
