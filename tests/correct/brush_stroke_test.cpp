@@ -1,5 +1,7 @@
 #include "gambol/correct/brush_stroke.h"
 
+#include "gambol/core/files.h"
+#include "gambol/correct/correct_files.h"
 #include "gambol/correct/revising.h"
 #include "gambol/correct/sculpt.h"
 #include "support/support.h"
@@ -135,6 +137,24 @@ TEST(Revising, FindsSculptedFramesAndRenamesWhatOthersRestOn) {
   rename_correction(set, set.corrections[0].name, "fold");
   EXPECT_EQ(set.corrections[0].name, "fold");
   EXPECT_EQ(set.named("second").made_on, (std::map<std::string, std::vector<float>>{{"fold", weights}}));
+}
+
+TEST(CorrectFile, AnObjHasItsNoteFromTheMomentItIsThere) {
+  const test::Scratch scratch;
+  CorrectionSet set{.rest = square_sheet()};
+  Mesh bent = set.rest;
+  for (Vec3& point : bent.positions) point.z() = 0.2f * square(point.x());
+  add_correction(set, "fold", bent.positions,
+                 brushed(set.rest, bent.positions, {.radius = 0.5f}, {{0, 0, 0}, {0, 0, 0.05f}}));
+  save({.skeleton = Skeleton({{.name = "sheet"}}), .meshes = {bent}, .parts = {Part()}}, scratch / "in.obj");
+
+  std::string first_seen;
+  const Monitor watcher{.on_progress = [&](std::string_view stage, double fraction) {
+    if (stage == "Writing" && fraction == 1) first_seen = read_file(scratch / "out.obj");
+  }};
+  correct_file(set, scratch / "in.obj", scratch / "out.obj", {}, watcher);
+  EXPECT_TRUE(first_seen.ends_with("\n# Corrected by: \"fold\" \n"));
+  EXPECT_EQ(read_file(scratch / "out.obj"), first_seen);
 }
 
 }  // namespace

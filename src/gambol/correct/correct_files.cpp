@@ -4,6 +4,7 @@
 
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
+#include "gambol/correct/detail/frame_files.h"
 #include "gambol/correct/detail/geometry.h"
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/heat_map.h"
@@ -63,11 +64,11 @@ std::vector<std::uint32_t> find_cut_out(const Mesh& piece, std::initializer_list
 /// An exported frame says in a last comment which corrections made it, since it may come back as a posed mesh.
 constexpr std::string_view kCorrectedBy = "\n# Corrected by: ";
 
-void note_corrections(const fs::path& obj, const CorrectionSet& set) {
+std::string note_of_corrections(const CorrectionSet& set) {
   std::string names;
   for (const Correction& correction : set.corrections)
     if (!correction.muted) names += detail::json_quoted(correction.name) + ' ';
-  write_file(obj, fmt::format("{}{}{}\n", read_file(obj), kCorrectedBy, names));
+  return fmt::format("{}{}\n", kCorrectedBy, names);
 }
 
 std::vector<std::string> noted_corrections(const fs::path& file, const CorrectionSet& set) {
@@ -86,7 +87,7 @@ fs::path pattern_in(const fs::path& folder, const MeshShot& shot) {
   std::string stem = shot.files[0].stem().string();
   const std::size_t last = stem.find_last_of("0123456789"), first = stem.find_last_not_of("0123456789", last) + 1;
   stem = last == std::string::npos ? "frame_####" : stem.replace(first, last + 1 - first, last + 1 - first, '#');
-  return folder / (stem + (holds_plain_frames(shot.files[0]) ? shot.files[0].extension().string() : ".obj"));
+  return folder / (stem + (detail::holds_plain_frames(shot.files[0]) ? shot.files[0].extension().string() : ".obj"));
 }
 
 void dress(MeshShot& cache, const fs::path& mesh, const LoadOptions& loading, const Monitor& monitor) {
@@ -149,7 +150,7 @@ CorrectFileReport correct_file(const CorrectionSet& set, const fs::path& input, 
   std::error_code ignored;
   const bool is_folder = fs::is_directory(output, ignored) || !output.has_extension();
   const bool is_picture = !is_folder && extension_of(output) == ".png";
-  const bool is_bake = !is_folder && !is_picture && !holds_plain_frames(output);
+  const bool is_bake = !is_folder && !is_picture && !detail::holds_plain_frames(output);
   if (const std::string kind = extension_of(output); is_bake && kind != ".glb" && kind != ".gltf" && kind != ".fbx")
     throw Error({output}, fmt::format("corrections are not written as \"{}\"", kind),
                 "end the name with .pc2, .mdd, .obj, .ply, .glb, .gltf, .fbx or .png, or name a folder");
@@ -179,8 +180,8 @@ CorrectFileReport correct_file(const CorrectionSet& set, const fs::path& input, 
   } else if (is_picture) {
     save_png(*picture, output);
   } else {
-    save_mesh_shot(shot.output(), is_folder ? pattern_in(output, first) : output, monitor);
-    if (!is_folder && !is_sequence_pattern(output) && extension_of(output) == ".obj") note_corrections(output, set);
+    detail::save_with_ending(shot.output(), is_folder ? pattern_in(output, first) : output, note_of_corrections(set),
+                             monitor);
   }
   if (!options.picture.empty()) save_png(*picture, options.picture);
   return report;

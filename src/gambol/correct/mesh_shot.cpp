@@ -5,8 +5,10 @@
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/correct/correction_set.h"
+#include "gambol/correct/detail/frame_files.h"
 #include "gambol/correct/detail/smooth_normals.h"
 #include "gambol/correct/vertex_match.h"
+#include "gambol/io/formats/obj/obj.h"
 #include "gambol/io/mesh_sequence.h"
 #include "gambol/io/still.h"
 #include "gambol/io/vertex_cache.h"
@@ -124,6 +126,13 @@ std::vector<long> frame_numbers(const MeshShot& shot) {
   return numbers;
 }
 
+void save_obj_frame(const Character& scene, const fs::path& file, std::string_view ending) try {
+  validate(scene);
+  detail::obj::write({.character = scene, .clips = {}, .file = file, .monitor = {}, .ending = ending});
+} catch (const Error& error) {
+  throw error.within({file});
+}
+
 }  // namespace
 
 MeshShot play_meshes(std::shared_ptr<const Character> character, const Clip* clip, std::vector<double> times) {
@@ -185,12 +194,17 @@ Character scene_at(const MeshShot& shot, std::size_t frame) {
   return scene;
 }
 
-bool holds_plain_frames(const fs::path& output) {
+bool detail::holds_plain_frames(const fs::path& output) {
   const std::string extension = extension_of(output);
   return is_vertex_cache(output) || extension == ".obj" || extension == ".ply";
 }
 
 void save_mesh_shot(const MeshShot& shot, const fs::path& output, const Monitor& monitor) {
+  detail::save_with_ending(shot, output, {}, monitor);
+}
+
+void detail::save_with_ending(const MeshShot& shot, const fs::path& output, std::string_view ending,
+                              const Monitor& monitor) {
   // Frames that go back to where they came from must fit there. What a character plays is in metres, as from `pose`.
   const Mat3 back = shot.clip == nullptr ? basis_of(shot.source).inverse() : Mat3(Mat3::Identity());
   MeshShot own = shot;
@@ -206,7 +220,10 @@ void save_mesh_shot(const MeshShot& shot, const fs::path& output, const Monitor&
     monitor.progress("Writing", static_cast<double>(frame) / static_cast<double>(numbers.size()));
     Character scene = scene_at(own, frame);
     scene.source.converted = shot.source.converted && back.isIdentity(0);
-    save(scene, is_pattern ? sequence_file(output, numbers[frame]) : output);
+    if (!is_pattern && extension_of(output) == ".obj")
+      save_obj_frame(scene, output, ending);
+    else
+      save(scene, is_pattern ? sequence_file(output, numbers[frame]) : output);
   }
   monitor.progress("Writing", 1);
 }

@@ -47,11 +47,8 @@ struct MeshShotOptions {
 /// One frame's positions and faces as one mesh.
 [[nodiscard]] Mesh surface_at(const MeshShot& shot, std::size_t frame = 0);
 
-/// Whether `save_mesh_shot` writes this: a cache, a pattern of OBJ or PLY files, or one such file.
-[[nodiscard]] bool holds_plain_frames(const std::filesystem::path& output);
-
-/// Writes a shot's frames. A cache or sequence that was read in another unit or up axis is written in its own again.
-/// Each file is replaced whole or not at all.
+/// Writes a shot's frames as a cache, a pattern of OBJ or PLY files, or one such file. A cache or sequence that was
+/// read in another unit or up axis is written in its own again. Each file is replaced whole or not at all.
 void save_mesh_shot(const MeshShot& shot, const std::filesystem::path& output, const Monitor& monitor = {});
 
 /// The shot's meshes on one frame, with their UVs and materials.

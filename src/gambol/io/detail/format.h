@@ -25,6 +25,7 @@ struct WriteJob {
   const std::vector<const Clip*>& clips;  ///< Those to write.
   const std::filesystem::path& file;
   const Monitor& monitor;
+  std::string_view ending = {};  ///< Comment lines to end an OBJ with.
 };
 
 /// What a folder in formats/ gives to load() and save().

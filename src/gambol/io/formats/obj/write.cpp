@@ -42,7 +42,7 @@ class Writer {
       print("o {}\n", object_names.claim(one_line(mesh.name, "mesh")));
       write_mesh(mesh);
     }
-    file_.write(text_);
+    file_.write(text_.append(job_.ending));
     file_.commit();
   }
 
