@@ -13,7 +13,7 @@ import numpy as np
 HANDLES = 8  # The first vertices of each mesh.
 
 
-def compare(program, size, folder):
+def compare(program: str, size: str, folder: str) -> None:
     done = subprocess.run(
         [program, f"--benchmark_filter=^puppet_weights/{size}$", "--benchmark_format=json"],
         env={**os.environ, "GAMBOL_BENCH_MESHES": folder},
@@ -25,7 +25,7 @@ def compare(program, size, folder):
     vertices /= np.ptp(vertices, axis=0).max()
     triangles = np.loadtxt(f"{folder}/{size}.triangles", dtype=np.int64)
 
-    seconds = []
+    seconds: list[float] = []
     while sum(seconds) < 1:
         start = time.process_time()
         weights = igl.bbw(vertices, triangles, np.arange(HANDLES), np.eye(HANDLES))
