@@ -68,6 +68,17 @@ TEST(PuppetFile, KeepsEverythingExactly) {
   EXPECT_TRUE(std::ranges::equal(draw_still(read, options).pixels(), draw_still(puppet, options).pixels()));
 }
 
+TEST(PuppetFile, WhatCouldNotBeReadBackIsNeverWritten) {
+  Puppet boxed = waving(), flung = waving(), deep = waving();
+  const CutHints everything{PixelBox{0, 0, 99'999'999, 99'999'999}};
+  Cutter cutter(decode_photo(boxed.photo));
+  EXPECT_TRUE(test::refuses([&] { cut_figure(boxed, cutter, everything); }, {"far beyond the photo"}));
+  boxed.hints = everything;
+  put_take(flung, {"far", {{"", false, {drag(kPlace, {0, 0}, {1e8f, 0})}}}});
+  deep.rig->handles.points[0].depth = 1e7f;
+  for (const Puppet* puppet : {&boxed, &flung, &deep}) EXPECT_THROW((void)puppet_json(*puppet), Error);
+}
+
 TEST(PuppetFile, TheFirstVersionAlwaysOpens) {
   const Puppet puppet = load_puppet("tests/samples/version-1.puppet");
   EXPECT_EQ(decode_photo(puppet.photo).width(), 32);

@@ -6,6 +6,7 @@
 
 #include "gambol/core/error.h"
 #include "gambol/puppet/detail/handle_label.h"
+#include "gambol/puppet/detail/stored_limits.h"
 
 namespace gambol::puppet {
 
@@ -30,8 +31,9 @@ void validate(const Handles& handles) {
     const std::string label = handle_label(handles, index);
     if (!handle.name.empty() && handles.find(handle.name) != index)
       throw Error(label + " is there twice", "give each handle a name of its own");
-    if (!handle.at.allFinite() || !std::isfinite(handle.depth))
-      throw Error(label + " has a position or depth that is not a usable number", "give it in pixels of the picture");
+    if (!(Vec3(handle.at.x(), handle.at.y(), handle.depth).array().abs() <= kLargestOfAHandle).all())
+      throw Error(label + " has a position or depth that is not a usable number",
+                  "give it in pixels of the picture, and keep both under a million");
     if (!(handle.floppy >= 0 && handle.floppy <= 1))
       throw Error(fmt::format("{} is floppy by {}", label, handle.floppy), "give a number from 0 to 1");
     if (handle.pinned && handle.floppy > 0) throw Error(label + " is both pinned and floppy", "choose one");

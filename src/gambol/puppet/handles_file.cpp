@@ -4,6 +4,7 @@
 
 #include "gambol/core/text.h"
 #include "gambol/io/detail/json_reader.h"
+#include "gambol/puppet/detail/stored_limits.h"
 
 namespace gambol::puppet {
 namespace {
@@ -21,7 +22,7 @@ std::array<JsonValue, 2> read_pair(const JsonValue& list, const char* example) {
 }
 
 float read_real(const JsonValue& value) {
-  if (std::abs(value.number()) > 1e6) value.fail("this number is too large", "keep it under a million");
+  if (std::abs(value.number()) > kLargestOfAHandle) value.fail("this number is too large", "keep it under a million");
   return static_cast<float>(value.number());
 }
 

@@ -5,6 +5,7 @@
 #include "gambol/core/text.h"
 #include "gambol/draw/picture_file.h"
 #include "gambol/puppet/detail/cut/pixels.h"
+#include "gambol/puppet/detail/stored_limits.h"
 #include "gambol/puppet/photo.h"
 
 namespace gambol::puppet {
@@ -112,6 +113,16 @@ Handles handles_on(const Cutout& cutout, const Handles& handles, const Monitor& 
   return kept;
 }
 
+void require_storable(const CutHints& hints) {
+  const PixelBox box = hints.box.value_or(PixelBox());
+  const auto fits = [](const CutStroke& stroke) {
+    return std::abs(stroke.radius) <= kLargestStored && can_be_stored(stroke.points);
+  };
+  if (!can_be_stored(std::array{Vec2(box.x, box.y), Vec2(box.width, box.height)}) ||
+      !std::ranges::all_of(hints.strokes, fits))
+    throw Error("the box or a stroke reaches far beyond the photo", "keep to 10 million pixels");
+}
+
 std::string page_without(const Picture& photo, const Cutout& cutout) {
   const Picture whole = without_figure(photo, cutout);
   const cv::Size size = cut::fitted({whole.width(), whole.height()}, kPageSide);
@@ -139,6 +150,7 @@ void validate(const Puppet& puppet) {
   if (std::min(cutout.left, cutout.top) < 0 || cutout.left > puppet.width - cutout.figure.width() ||
       cutout.top > puppet.height - cutout.figure.height())
     throw Error("the figure does not lie within the photo", "cut it out again");
+  require_storable(puppet.hints);
   if (puppet.rig) validate(*puppet.rig);
   for (const Take& take : puppet.takes)
     validate(take, puppet.rig ? static_cast<int>(puppet.rig->handles.points.size()) : 0);
@@ -152,6 +164,7 @@ void cut_figure(Puppet& puppet, Cutter& cutter, const CutHints& hints, const Mon
   validate(puppet);
   if (cutter.photo().width() != puppet.width || cutter.photo().height() != puppet.height)
     throw Error("the cutter holds another photo than the puppet", "make it from decode_photo(puppet.photo)");
+  require_storable(hints);
   Cutout cutout = cutter.finish(hints, monitor);
   std::string page = page_without(cutter.photo(), cutout);
   if (puppet.rig) {

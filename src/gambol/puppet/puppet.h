@@ -37,7 +37,7 @@ struct Puppet {
   [[nodiscard]] const Take& take(std::string_view name = {}) const;
 };
 
-/// Throws unless the parts fit together. What passes can be drawn.
+/// Throws unless the parts fit together. What passes can be drawn, and read back once it is saved.
 void validate(const Puppet& puppet);
 
 /// A puppet with nothing cut out yet. `cutter` holds the photo whose bytes these are. Their metadata is left out.

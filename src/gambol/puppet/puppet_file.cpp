@@ -7,6 +7,7 @@
 #include "gambol/draw/picture_file.h"
 #include "gambol/io/detail/json_reader.h"
 #include "gambol/io/formats/gltf/uri.h"
+#include "gambol/puppet/detail/stored_limits.h"
 #include "gambol/puppet/handles_file.h"
 
 namespace gambol::puppet {
@@ -98,7 +99,7 @@ auto at_place_of(const JsonValue& value, const Read& read) {
 }
 
 float read_float(const JsonValue& value) {
-  if (std::abs(value.number()) > 1e7) value.fail("the number is too large", kMakeAgain);
+  if (std::abs(value.number()) > kLargestStored) value.fail("the number is too large", kMakeAgain);
   return static_cast<float>(value.number());
 }
 

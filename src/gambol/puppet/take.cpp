@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gambol/puppet/detail/kernel/layering.h"
+#include "gambol/puppet/detail/stored_limits.h"
 
 namespace gambol::puppet {
 namespace {
@@ -43,6 +44,8 @@ void validate(const Take& take, int handles) {
       if (path.empty()) fail("has a gesture with no keys", "remove it");
       if (path.start() < 0 || path.end() > kLongestSeconds)
         fail(fmt::format("has keys from {} to {} s", path.start(), path.end()), "keep them between 0 and a day");
+      if (!can_be_stored(path.values()) || !can_be_stored(path.in_slopes()) || !can_be_stored(path.out_slopes()))
+        fail("has a key that is too far off or too fast", "keep to 10 million pixels, and as many a second");
     }
 }
 

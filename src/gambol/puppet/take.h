@@ -37,7 +37,8 @@ struct Take {
   [[nodiscard]] std::optional<Vec2> at(int handle, double time) const;
 };
 
-/// Throws unless every gesture has keys, at times from 0 on, and is for `kPlace` or one of `handles` handles.
+/// Throws unless every gesture has keys, at times from 0 on and within 10 million pixels, and is for `kPlace` or one of
+/// `handles` handles.
 void validate(const Take& take, int handles);
 
 /// Makes a layer from drags as they happen.
