@@ -175,6 +175,16 @@ def test_set_up_needs_a_repository(gambol, tmp_path):
     assert "git init" in done.stderr
 
 
+def test_a_gltf_that_names_an_impossible_file_does_not_end_the_diff(repository):
+    repository.gambol("git-setup")
+    for length in (4, 8):
+        buffers = [{"uri": "long" * 100 + ".bin", "byteLength": length}]
+        (repository.folder / "a.gltf").write_text(json.dumps({"asset": {"version": "2.0"}, "buffers": buffers}))
+        if length == 4:
+            repository.commit()
+    assert "diff --gambol a/a.gltf" in repository.git("diff")
+
+
 @every_kind
 def test_diff_log_show_and_history(asset):
     repository, told = asset.repository, "Head turned up to 20°"

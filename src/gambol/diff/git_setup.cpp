@@ -33,9 +33,10 @@ std::string pattern_for(const std::string& path) {
 
 std::set<std::string> patterns_of(const Repository& repository) {
   std::set<std::string> patterns = {"*.bvh", "*.BVH", "*.fbx", "*.FBX", "*.glb", "*.GLB", "*.gltf", "*.GLTF"};
+  std::error_code ignored;
   // An edit of keys often changes only a glTF's data file.
   for (const std::string& path : repository.list("", ""))
-    if (lower_case(path).ends_with(".gltf") && fs::is_regular_file(repository.top() / path))
+    if (lower_case(path).ends_with(".gltf") && fs::is_regular_file(repository.top() / path, ignored))
       for (const std::string& buffer : detail::buffer_paths(read_file(repository.top() / path), path))
         patterns.insert(pattern_for(buffer));
   return patterns;
@@ -44,7 +45,8 @@ std::set<std::string> patterns_of(const Repository& repository) {
 /// Gambol's lines go last, where they override those of `git lfs track`. Patterns from earlier runs are kept,
 /// since other branches may need them.
 bool write_attributes(const fs::path& file, std::set<std::string> patterns, bool remove) {
-  const std::string old = fs::exists(file) ? read_file(file) : "";
+  std::error_code failure;
+  const std::string old = fs::exists(file, failure) || failure ? read_file(file) : "";
   const std::string_view line_end = old.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   std::string text;
   for (std::size_t from = 0, to = 0; from < old.size(); from = to + 1) {
@@ -60,10 +62,10 @@ bool write_attributes(const fs::path& file, std::set<std::string> patterns, bool
     for (const std::string& pattern : patterns) text += fmt::format("{}{}{}", pattern, kAttributes, line_end);
   }
   if (text == old) return false;
-  if (text.empty())
-    fs::remove(file);
-  else
+  if (!text.empty())
     write_file(file, text);
+  else if (!fs::remove(file, failure) && failure)
+    throw Error({file}, "cannot be removed: " + failure.message(), "check the folder's permissions");
   return true;
 }
 

@@ -61,7 +61,8 @@ void save_frames(const Puppet& puppet, const std::filesystem::path& file, Export
     write_file(folder / names.name(frame), encode_png(shooting.draw(shooting.timing().time(frame))));
   }
   monitor.progress("Drawing", 1);
-  if (const auto next = folder / names.name(frames); std::filesystem::exists(next))
+  std::error_code unreadable;
+  if (const auto next = folder / names.name(frames); std::filesystem::exists(next, unreadable))
     monitor.warn({next}, "this frame, and any after it, are left from a longer film");
 }
 

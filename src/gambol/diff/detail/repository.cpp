@@ -88,7 +88,8 @@ std::string folder_of(const std::string& path) { return fs::path(path).parent_pa
 
 Repository::Repository(const fs::path& folder) {
   fs::path existing = fs::absolute(folder.empty() ? "." : folder);
-  while (!fs::is_directory(existing) && existing.has_relative_path()) existing = existing.parent_path();
+  std::error_code ignored;
+  while (!fs::is_directory(existing, ignored) && existing.has_relative_path()) existing = existing.parent_path();
   const ProcessResult result = git_in(existing, {"rev-parse", "--show-toplevel"}, {});
   if (result.exit_code != 0 || result.output.empty())
     throw Error({existing}, fmt::format("git finds no working folder here ({})", result.reason()),
@@ -97,8 +98,11 @@ Repository::Repository(const fs::path& folder) {
 }
 
 std::string Repository::path_of(const fs::path& file) const {
-  const fs::path full = fs::absolute(file);
-  return (fs::weakly_canonical(full.parent_path()) / full.filename()).lexically_relative(top_).generic_string();
+  std::error_code failure;
+  const fs::path full = fs::absolute(file, failure);
+  const fs::path folder = failure ? fs::path() : fs::weakly_canonical(full.parent_path(), failure);
+  if (failure) throw Error({file}, "cannot be reached: " + failure.message(), "check the path and its permissions");
+  return (folder / full.filename()).lexically_relative(top_).generic_string();
 }
 
 std::string Repository::run(std::vector<std::string> arguments, std::string_view input) const {
@@ -128,8 +132,9 @@ std::optional<std::string> Repository::blob(const std::string& revision, const s
 }
 
 std::optional<std::string> Repository::read(const std::string& revision, const std::string& path) const {
-  if (revision.empty())
-    return fs::is_regular_file(top_ / path) ? std::optional(resolved(read_file(top_ / path), path)) : std::nullopt;
+  if (std::error_code ignored; revision.empty())
+    return fs::is_regular_file(top_ / path, ignored) ? std::optional(resolved(read_file(top_ / path), path))
+                                                     : std::nullopt;
   const std::optional<std::string> id = blob(revision, path);
   return id ? std::optional(resolved(run({"cat-file", "blob", *id}), path)) : std::nullopt;
 }
@@ -200,7 +205,8 @@ Checkout::Checkout(const std::string& path, std::string_view bytes) : folder_(ma
   try {
     write_file(file(), bytes);
   } catch (const Error&) {
-    fs::remove_all(folder_);
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
     throw;
   }
 }
