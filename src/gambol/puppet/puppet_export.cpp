@@ -51,7 +51,7 @@ Output output_of(const std::filesystem::path& file) {
 void save_frames(const Puppet& puppet, const std::filesystem::path& file, ExportOptions options,
                  const Monitor& monitor) {
   if (!options.backdrop) options.backdrop = {Backdrop::Kind::Colour, {0, 0, 0, 0}};
-  const auto pattern = Numbered::find(file.filename().string());
+  const auto pattern = extension_of(file) == ".png" ? Numbered::find(file.filename().string()) : std::nullopt;
   const std::filesystem::path folder = pattern ? file.parent_path() : file;
   const Numbered names = pattern.value_or(Numbered());
   Shooting shooting(puppet, options, {}, monitor);
