@@ -70,6 +70,16 @@ TEST_P(Revisions, ABlendIsReadOnceForAnyShare) {
   }
 }
 
+TEST(Blend, AStrayKeyFarOffIsRefusedAndNotFilledWithFrames) {
+  const test::Scratch scratch;
+  Character stray = arm(0, 0);
+  stray.clips[0].tracks[0].rotation = {KeyTimes({0.0, 1e8}), {Quat::Identity(), rotation_about(Vec3::UnitZ(), 1)}};
+  save(arm(0, 0), scratch / "first.glb");
+  save(stray, scratch / "stray.glb");
+  const Blend blend(scratch / "first.glb", scratch / "stray.glb");
+  EXPECT_TRUE(test::refuses([&] { (void)blend.result({.cross = true}); }, {"stray keys"}));
+}
+
 INSTANTIATE_TEST_SUITE_P(Formats, Revisions, testing::Values(".bvh", ".glb", ".gltf", ".fbx"));
 
 }  // namespace

@@ -15,6 +15,14 @@ namespace {
 
 using namespace detail;
 
+/// A fade and a change of rate put a key on every frame, however few keys the files have.
+void require_few_frames(double first, double last) {
+  constexpr double kMost = 1e7, kFarthest = 1e15;  // Much further off, frames can no longer be counted.
+  if (!(last - first <= kMost && std::abs(first) <= kFarthest))
+    throw Error(fmt::format("the blend needs a key on every frame from {:.4g} to {:.4g}", first, last),
+                "remove stray keys, or keep to 10 million frames");
+}
+
 void check_options(const BlendOptions& options) {
   const auto check_share = [](double share) {
     if (!(share >= 0 && share <= 1))
@@ -57,6 +65,7 @@ class Envelope {
     for (const auto& ramp : {rise_, fall_}) {
       if (!ramp) continue;
       const double first = std::max(ramp->first, start) * fps, last = std::min(ramp->second, end) * fps;
+      require_few_frames(first, last);
       for (auto frame = std::llround(std::ceil(first - 1.001)); static_cast<double>(frame) < last + 1.001; ++frame)
         if (const double time = static_cast<double>(frame) / fps; time >= start && time <= end) times.push_back(time);
     }
@@ -188,6 +197,7 @@ class Blend::State {
     }
     const TimeMap map = work.alignment ? work.alignment->map : TimeMap();
     if (!work.alignment && !(fit.framed && second_->clip(lane.clip)->fps != fit.fps)) return keys;
+    require_few_frames(0, (work.end - work.start) * fit.fps);
     std::vector<double> frames;
     for (long frame = 0; frame <= std::lround((work.end - work.start) * fit.fps); ++frame)
       frames.push_back(std::min(work.start + static_cast<double>(frame) / fit.fps, fit.framed ? HUGE_VAL : work.end));
