@@ -7,6 +7,7 @@
 #include "gambol/puppet/detail/cut/pixels.h"
 #include "gambol/puppet/detail/stored_limits.h"
 #include "gambol/puppet/photo.h"
+#include "gambol/rig/detail/mapped_curve.h"
 
 namespace gambol::puppet {
 namespace {
@@ -53,17 +54,7 @@ std::vector<int> match_handles(const Handles& before, const Handles& after) {
 }
 
 Curve<Vec2> shifted(const Curve<Vec2>& path, const Vec2& by) {
-  if (path.function())
-    return Curve<Vec2>::procedural([path, by](double time) { return Vec2(path.at(time) + by); }, path.start(),
-                                   path.end());
-  std::vector<Vec2> values(path.values().begin(), path.values().end());
-  for (Vec2& value : values) value += by;
-  Curve<Vec2> moved =
-      path.interpolation() == Interpolation::Cubic
-          ? Curve<Vec2>(path.times(), std::move(values), {path.in_slopes().begin(), path.in_slopes().end()},
-                        {path.out_slopes().begin(), path.out_slopes().end()})
-          : Curve<Vec2>(path.times(), std::move(values), path.interpolation());
-  return moved.extrapolate(path.before(), path.after());
+  return gambol::detail::mapped_curve(path, [by](const Vec2& at) -> Vec2 { return at + by; }, std::identity());
 }
 
 /// The puppet's takes for the rig that was built from `wanted`.

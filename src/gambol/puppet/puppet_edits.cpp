@@ -4,6 +4,7 @@
 
 #include "gambol/draw/picture_file.h"
 #include "gambol/puppet/photo.h"
+#include "gambol/rig/detail/mapped_curve.h"
 
 namespace gambol::puppet {
 namespace {
@@ -33,15 +34,9 @@ std::vector<Vec2> quarter_turned(std::span<const Vec2> points, float height) {
 }
 
 Curve<Vec2> quarter_turned(const Curve<Vec2>& path, float height) {
-  if (path.function())
-    return Curve<Vec2>::procedural([path, height](double time) { return quarter_turned(path.at(time), height); },
-                                   path.start(), path.end());
-  std::vector<Vec2> values = quarter_turned(path.values(), height);
-  Curve<Vec2> turned = path.interpolation() == Interpolation::Cubic
-                           ? Curve<Vec2>(path.times(), std::move(values), quarter_turned(path.in_slopes(), 0),
-                                         quarter_turned(path.out_slopes(), 0))
-                           : Curve<Vec2>(path.times(), std::move(values), path.interpolation());
-  return turned.extrapolate(path.before(), path.after());
+  return gambol::detail::mapped_curve(
+      path, [height](const Vec2& at) { return quarter_turned(at, height); },
+      [](const Vec2& slope) { return quarter_turned(slope, 0); });
 }
 
 std::set<int> recorded_handles(const Puppet& puppet) {

@@ -4,6 +4,7 @@
 
 #include "gambol/diff/detail/key_walk.h"
 #include "gambol/diff/detail/words.h"
+#include "gambol/rig/detail/mapped_curve.h"
 
 namespace gambol::detail {
 namespace {
@@ -16,18 +17,6 @@ std::vector<std::string> target_names(const Character& character, int joint) {
     if (part.joint == joint && names.empty())
       for (const MorphTarget& target : character.meshes[part.mesh].morph_targets) names.push_back(target.name);
   return names;
-}
-
-Curve<Weights> reordered(const Curve<Weights>& curve, const auto& reorder) {
-  const auto each = [&](std::span<const Weights> lists) {
-    std::vector<Weights> result(lists.size());
-    std::ranges::transform(lists, result.begin(), reorder);
-    return result;
-  };
-  if (curve.function()) return curve;
-  if (curve.interpolation() != Interpolation::Cubic)
-    return {curve.times(), each(curve.values()), curve.interpolation()};
-  return {curve.times(), each(curve.values()), each(curve.in_slopes()), each(curve.out_slopes())};
 }
 
 class ClipComparer {
@@ -256,14 +245,14 @@ std::vector<std::vector<std::string>> align_morph_targets(const Sides& sides, Mo
     for (int target = 0; target < std::ssize(names[joint]); ++target)
       if (targets.to_before[target] < 0) order.push_back(target);
     if (std::ranges::equal(order, std::views::iota(0, static_cast<int>(order.size())))) continue;
-    const auto reorder = [&](const auto& list) {
+    const auto reorder = [order](const auto& list) {
       std::remove_cvref_t<decltype(list)> result(order.size());
       for (std::size_t place = 0; place < order.size(); ++place)
         if (order[place] >= 0 && order[place] < std::ssize(list)) result[place] = list[order[place]];
       return result;
     };
     Track& track = motions.rewritten.emplace_back(*motion.track);
-    track.weights = reordered(track.weights, reorder);
+    track.weights = mapped_curve(track.weights, reorder, reorder);
     motion.track = &track;
     motion.rest_weights = reorder(motion.rest_weights);
     names[joint] = reorder(names[joint]);

@@ -1,6 +1,7 @@
 #include "gambol/diff/detail/counterpart.h"
 
 #include "gambol/rig/convention.h"
+#include "gambol/rig/detail/mapped_curve.h"
 
 namespace gambol::detail {
 namespace {
@@ -27,37 +28,16 @@ Mat3 scale_map(const Transform& parent, const Transform& axes) {
   return axes.rotation.toRotationMatrix().cwiseAbs2() * (parent.scale.x() / axes.scale.x());
 }
 
-/// `map` must be linear, so that it serves for slopes too; `shifted` is then applied to the values alone.
-template <class T>
-Curve<T> mapped(const Curve<T>& curve, const auto& map, const auto& shifted) {
-  const auto each = [](std::span<const T> values, const auto& function) {
-    std::vector<T> result(values.size());
-    std::ranges::transform(values, result.begin(), function);
-    return result;
-  };
-  const auto whole = [=](const T& value) -> T { return shifted(map(value)); };
-  Curve<T> result;
-  if (curve.function())
-    result = Curve<T>::procedural([=](double time) { return whole(curve.at(time)); }, curve.start(), curve.end());
-  else if (curve.interpolation() == Interpolation::Cubic)
-    result = {curve.times(), each(curve.values(), whole), each(curve.in_slopes(), map), each(curve.out_slopes(), map)};
-  else
-    result = {curve.times(), each(curve.values(), whole), curve.interpolation()};
-  return std::move(result.extrapolate(curve.before(), curve.after()));
-}
-
 Track converted(const Track& track, const Transform& parent, const Transform& axes) {
   const Mat3 stretch = scale_map(parent, axes);
-  const std::identity same;
-  return {
-      .translation = mapped(
-          track.translation, [=](const Vec3& point) -> Vec3 { return parent.rotation * point * parent.scale.x(); },
-          [=](const Vec3& point) -> Vec3 { return point + parent.translation; }),
-      .rotation = mapped(
-          track.rotation, [=](const Quat& turn) { return parent.rotation * turn * axes.rotation.conjugate(); }, same),
-      .scale = mapped(
-          track.scale, [=](const Vec3& scale) -> Vec3 { return stretch * scale; }, same),
-      .weights = track.weights};
+  const auto carried = [=](const Vec3& point) -> Vec3 { return parent.rotation * point * parent.scale.x(); };
+  const auto placed = [=](const Vec3& point) -> Vec3 { return carried(point) + parent.translation; };
+  const auto reframed = [=](const Quat& turn) { return parent.rotation * turn * axes.rotation.conjugate(); };
+  const auto stretched = [=](const Vec3& scale) -> Vec3 { return stretch * scale; };
+  return {.translation = mapped_curve(track.translation, placed, carried),
+          .rotation = mapped_curve(track.rotation, reframed, reframed),
+          .scale = mapped_curve(track.scale, stretched, stretched),
+          .weights = track.weights};
 }
 
 /// Whether no clip moves the joint from its rest pose.
