@@ -1,6 +1,7 @@
 #include "gambol/diff/revisions.h"
 
 #include "gambol/diff/detail/counterpart.h"
+#include "gambol/diff/detail/pair_named.h"
 #include "gambol/rig/skinning.h"
 
 namespace gambol {
@@ -11,17 +12,9 @@ Pairing from_the_other_side(Pairing pairing) {
   return pairing;
 }
 
-/// By name, or else by place, as a comparison takes them.
 Pairing pair_morph_targets(const Mesh& before, const Mesh& after) {
-  const auto names = [](const Mesh& mesh) {
-    std::vector<std::string> list(mesh.morph_targets.size());
-    std::ranges::transform(mesh.morph_targets, list.begin(), &MorphTarget::name);
-    return list;
-  };
-  Pairing targets = pair_names(names(before), names(after));
-  for (int target = 0; target < std::min(std::ssize(targets.to_after), std::ssize(targets.to_before)); ++target)
-    if (targets.to_after[target] < 0 && targets.to_before[target] < 0) targets.join(target, target);
-  return targets;
+  return detail::pair_names_or_places(detail::names_of_items(before.morph_targets),
+                                      detail::names_of_items(after.morph_targets));
 }
 
 }  // namespace

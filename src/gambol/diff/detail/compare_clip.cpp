@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gambol/diff/detail/key_walk.h"
+#include "gambol/diff/detail/pair_named.h"
 #include "gambol/diff/detail/words.h"
 #include "gambol/rig/detail/mapped_curve.h"
 
@@ -238,9 +239,7 @@ std::vector<std::vector<std::string>> align_morph_targets(const Sides& sides, Mo
     const int partner = sides.joints.to_before[joint];
     names[joint] = target_names(sides.after, joint);
     const std::vector<std::string> former = partner < 0 ? names[joint] : target_names(sides.before, partner);
-    Pairing targets = pair_names(former, names[joint]);
-    for (int target = 0; target < std::min(std::ssize(former), std::ssize(names[joint])); ++target)
-      if (targets.to_after[target] < 0 && targets.to_before[target] < 0) targets.join(target, target);
+    const Pairing targets = pair_names_or_places(former, names[joint]);
     std::vector<int> order = targets.to_after;
     for (int target = 0; target < std::ssize(names[joint]); ++target)
       if (targets.to_before[target] < 0) order.push_back(target);

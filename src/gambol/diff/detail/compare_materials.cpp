@@ -2,6 +2,7 @@
 
 #include "gambol/core/text.h"
 #include "gambol/diff/detail/compare_clip.h"
+#include "gambol/diff/detail/pair_named.h"
 
 namespace gambol::detail {
 namespace {
@@ -46,27 +47,20 @@ std::vector<std::string> differing_properties(const Character& before, const Mat
 }  // namespace
 
 void compare_materials(const Character& before, const Character& after, std::vector<Finding>& findings) {
-  const auto names = [](const Character& character) {
-    std::vector<std::string> list(character.materials.size());
-    std::ranges::transform(character.materials, list.begin(), &Material::name);
-    return list;
-  };
-  const std::vector<std::string> early = names(before), late = names(after);
-  Pairing materials = pair_names(early, late);
+  const std::vector<std::string> early = names_of_items(before.materials), late = names_of_items(after.materials);
+  const Pairing materials = pair_names_or_places(early, late);
   const auto say = [&](const std::string& name, const std::string& text) {
     findings.push_back({Subject::Material, fmt::format("material \"{}\"{}", name, text)});
   };
   for (int index = 0; index < std::ssize(late); ++index) {
-    if (materials.to_before[index] < 0 && index < std::ssize(early) && materials.to_after[index] < 0) {
-      materials.join(index, index);
-      // Formats that need a name make one up.
-      if (!early[index].empty() && !late[index].empty()) say(early[index], " renamed \"" + late[index] + "\"");
-    }
     const int partner = materials.to_before[index];
     if (partner < 0) {
       say(late[index], " added");
       continue;
     }
+    // Formats that need a name make one up.
+    if (early[partner] != late[index] && !early[partner].empty() && !late[index].empty())
+      say(early[partner], " renamed \"" + late[index] + "\"");
     const auto properties = differing_properties(before, before.materials[partner], after, after.materials[index]);
     if (!properties.empty()) say(late[index], ": " + listed(properties) + " changed");
   }

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "gambol/diff/detail/pair_named.h"
 #include "gambol/diff/detail/part_pair.h"
 #include "gambol/diff/revisions.h"
 
@@ -192,19 +193,15 @@ class PartComparer {
   }
 
   void compare_target_names() {
-    const auto names = [](const Mesh& mesh) {
-      std::vector<std::string> list(mesh.morph_targets.size());
-      std::ranges::transform(mesh.morph_targets, list.begin(), &MorphTarget::name);
-      return list;
-    };
-    const std::vector<std::string> before = names(early_), after = names(late_);
-    targets_ = pair_names(before, after);
+    const std::vector<std::string> before = names_of_items(early_.morph_targets),
+                                   after = names_of_items(late_.morph_targets);
+    targets_ = pair_names_or_places(before, after);
     for (int target = 0; target < std::ssize(after); ++target) {
-      if (targets_.to_before[target] >= 0) continue;
-      const bool renamed = target < std::ssize(before) && targets_.to_after[target] < 0;
-      if (renamed) targets_.join(target, target);
-      say(Subject::Morph, renamed ? fmt::format("morph target {} renamed {}", before[target], after[target])
-                                  : fmt::format("morph target {} added", after[target]));
+      const int partner = targets_.to_before[target];
+      if (partner < 0)
+        say(Subject::Morph, fmt::format("morph target {} added", after[target]));
+      else if (before[partner] != after[target])
+        say(Subject::Morph, fmt::format("morph target {} renamed {}", before[partner], after[target]));
     }
     for (std::size_t target = 0; target < before.size(); ++target)
       if (targets_.to_after[target] < 0) say(Subject::Morph, fmt::format("morph target {} removed", before[target]));
