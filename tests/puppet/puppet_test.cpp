@@ -109,7 +109,7 @@ TEST(Puppet, ANewCutOrRigKeepsTheTakes) {
   const Handles fewer{{old.points[old.find("left_hand")], old.points[old.find("head")]}};
   set_handles(puppet, fewer, monitor);
   EXPECT_LT((hand_at_end() - before).norm(), 0.5f);
-  EXPECT_NE(warnings.back().find("loses the motion of the handle \"hips\""), std::string::npos);
+  EXPECT_NE(warnings.back().find("loses the motion of handle \"hips\""), std::string::npos);
 
   const std::string kept = puppet_json(puppet);
   EXPECT_THROW(set_handles(puppet, {{{"far", {1, 1}}}}), Error);

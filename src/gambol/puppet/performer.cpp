@@ -1,5 +1,6 @@
 #include "gambol/puppet/performer.h"
 
+#include "gambol/puppet/detail/kernel/layering.h"
 #include "gambol/puppet/pose_model.h"
 #include "gambol/puppet/poser.h"
 
@@ -50,7 +51,7 @@ Performer::Performer(const Rig& rig, Take take) {
   double last_change = take.duration() + kSettlingSeconds;
   for (const Layer& layer : take.layers)
     for (const Gesture& gesture : layer.gestures)
-      if (gesture.path.after() >= Extrapolation::Repeat) last_change = 24 * 3600;
+      if (gesture.path.after() >= Extrapolation::Repeat) last_change = kernel::kLongestTakeSeconds;
   playing_ = std::make_unique<Playing>(Playing{std::move(take), handles, last_change, std::move(*poser)});
   playing_->aim(playing_->poser, 0);
   playing_->poser.settle();

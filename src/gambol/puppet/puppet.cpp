@@ -5,6 +5,7 @@
 #include "gambol/core/text.h"
 #include "gambol/draw/picture_file.h"
 #include "gambol/puppet/detail/cut/pixels.h"
+#include "gambol/puppet/detail/handle_label.h"
 #include "gambol/puppet/detail/stored_limits.h"
 #include "gambol/puppet/photo.h"
 #include "gambol/rig/detail/mapped_curve.h"
@@ -28,11 +29,6 @@ Rig rig_on(const Cutout& cutout, const Handles& handles, const Monitor& monitor)
   for (Vec2& vertex : rig.mesh.vertices) vertex += corner;
   for (Vec2& pivot : rig.pivots) pivot += corner;
   return rig;
-}
-
-std::string label_of(const Handles& handles, int handle) {
-  const std::string& name = handles.points[handle].name;
-  return name.empty() ? fmt::format("handle {}", handle) : fmt::format("the handle \"{}\"", name);
 }
 
 /// For each of `before`, its index in `after`, or -1. Names decide first, then places, then indices.
@@ -68,7 +64,7 @@ std::vector<Take> takes_for(const Puppet& puppet, const Handles& wanted, const R
     for (Layer& layer : take.layers) {
       std::erase_if(layer.gestures, [&](const Gesture& gesture) {
         if (gesture.handle == kPlace || matches[gesture.handle] >= 0) return false;
-        if (const std::string label = label_of(before, gesture.handle); std::ranges::count(lost, label) == 0)
+        if (const std::string label = handle_label(before, gesture.handle); std::ranges::count(lost, label) == 0)
           lost.push_back(label);
         return true;
       });
@@ -93,7 +89,7 @@ Handles handles_on(const Cutout& cutout, const Handles& handles, const Monitor& 
     const Vec2 at = handles.points[handle].at - corner_of(cutout);
     const cv::Rect near = cut::widened({cvFloor(at.x()), cvFloor(at.y()), 1, 1}, reach) & cut::whole(figure);
     if (near.empty() || cv::countNonZero(figure(near)) == 0) {
-      monitor.warn({}, label_of(handles, handle) + " is no longer on the figure, and is dropped");
+      monitor.warn({}, handle_label(handles, handle) + " is no longer on the figure, and is dropped");
       continue;
     }
     places[handle] = static_cast<int>(kept.points.size());
