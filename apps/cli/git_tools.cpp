@@ -10,8 +10,8 @@
 #include "cli/console.h"
 #include "gambol/core/detail/fence.h"
 #include "gambol/core/detail/process.h"
+#include "gambol/diff/detail/git_drivers.h"
 #include "gambol/diff/detail/repository.h"
-#include "gambol/diff/git_history.h"
 #include "server/routes.h"
 #include "server/server.h"
 
@@ -91,7 +91,7 @@ int answer_difftool(const std::vector<std::string>& words) {
 
 int show_git_diff(const std::vector<std::string>& words) try {
   const detail::Repository repository(".");
-  const auto [before, after] = git_diff_sides(words);
+  const auto [before, after] = detail::git_diff_sides(words);
   const auto name = [&](const FileAtRevision& side) { return side.file.empty() ? "" : repository.path_of(side.file); };
   using server::url_encoded;
   serve_git_tool(

@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "cli/terminal.h"
 #include "gambol/core/files.h"
+#include "gambol/diff/account.h"
 #include "gambol/diff/git.h"
 #include "gambol/diff/git_history.h"
 #include "server/diff_page.h"

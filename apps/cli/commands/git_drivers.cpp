@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/git_tools.h"
-#include "gambol/diff/git.h"
+#include "gambol/diff/detail/git_drivers.h"
 
 namespace gambol::cli {
 namespace {
@@ -15,7 +15,7 @@ void define_diff(Command& command) {
   command.required("WORDS", words, "What git gives an external diff");
   command.on_run([&words] {
     if (is_under_difftool() && words.size() > 1) return answer_difftool(words);
-    fmt::print("{}", git_diff(words));
+    fmt::print("{}", detail::git_diff(words));
     return kDone;
   });
 }
@@ -24,7 +24,7 @@ void define_text(Command& command) {
   auto& file = command.arguments<std::filesystem::path>();
   command.required("FILE", file, "Any animation");
   command.on_run([&file] {
-    fmt::print("{}", git_text(file));
+    fmt::print("{}", detail::git_text(file));
     return kDone;
   });
 }
@@ -41,7 +41,8 @@ void define_merge(Command& command) {
       .required("THEIRS", arguments.theirs, "git's %B")
       .required("PATH", arguments.path, "git's %P");
   command.on_run([&arguments] {
-    const GitMerge result = git_merge(arguments.base, arguments.ours, arguments.theirs, arguments.path, console());
+    const detail::GitMerge result =
+        detail::git_merge(arguments.base, arguments.ours, arguments.theirs, arguments.path, console());
     for (const std::string& message : result.messages) print_error(message);
     return result.clean ? kDone : kCheckFailed;
   });

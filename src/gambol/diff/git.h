@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "gambol/diff/account.h"
+#include "gambol/diff/compare.h"
 
 namespace gambol {
 
@@ -30,15 +30,6 @@ std::vector<std::filesystem::path> set_up_git(const GitSetup& setup);
                                            const std::filesystem::path& file, const CompareOptions& options = {},
                                            const LoadOptions& reading = {}, const Monitor& monitor = {});
 
-// The drivers, which git runs at the top of the working folder. Their files may have any name, or be LFS pointers.
-
-/// The account of one file in `git diff`, from the 1, 7 or 9 words that git gives an external diff.
-/// A file that cannot be read is part of the account, since a failure would end git's whole diff.
-[[nodiscard]] std::string git_diff(const std::vector<std::string>& words, const AccountOptions& options = {});
-
-/// A file as lines for `git log -p` and `git show` to compare: a line that differs names its clip, joint and time.
-[[nodiscard]] std::string git_text(const std::filesystem::path& file);
-
 /// The three revisions of a file that git has left in conflict, as files that last as long as this does.
 class GitConflict {
  public:
@@ -50,15 +41,5 @@ class GitConflict {
  private:
   std::shared_ptr<void> folders_;
 };
-
-struct GitMerge {
-  bool clean = false;
-  std::vector<std::string> messages;  ///< Conflicts, and what to do about them.
-};
-
-/// Merges into `ours`, which stays a valid file whatever happens. `path` is the file's name in the repository.
-[[nodiscard]] GitMerge git_merge(const std::filesystem::path& base, const std::filesystem::path& ours,
-                                 const std::filesystem::path& theirs, const std::string& path,
-                                 const Monitor& monitor = {});
 
 }  // namespace gambol

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "gambol/core/files.h"
+#include "gambol/diff/detail/git_drivers.h"
 #include "gambol/diff/detail/listing.h"
 #include "gambol/diff/detail/repository.h"
 #include "gambol/diff/detail/words.h"
@@ -138,7 +139,7 @@ Comparison compare_revisions(const std::string& before, const std::string& after
   return load_revisions(early, late, options, reading, monitor).comparison;
 }
 
-std::array<FileAtRevision, 2> git_diff_sides(std::vector<std::string> words) {
+std::array<FileAtRevision, 2> detail::git_diff_sides(std::vector<std::string> words) {
   const Repository repository(".");
   if (words.size() == 3) {
     const std::string path = words[2];
@@ -162,7 +163,7 @@ std::array<FileAtRevision, 2> git_diff_sides(std::vector<std::string> words) {
   return {find(1, words[0], {after.revision.empty() ? "HEAD" : after.revision + "^", "HEAD", ":0"}), after};
 }
 
-std::string git_diff(const std::vector<std::string>& words, const AccountOptions& options) {
+std::string detail::git_diff(const std::vector<std::string>& words, const AccountOptions& options) {
   if (words.size() == 1) return detail::printable_words(words[0]) + " is not merged yet\n";
   require_driver_words(words);
   std::string heading =
@@ -177,7 +178,7 @@ std::string git_diff(const std::vector<std::string>& words, const AccountOptions
   }
 }
 
-std::string git_text(const fs::path& file) {
+std::string detail::git_text(const fs::path& file) {
   std::string bytes = read_file(file);
   const std::string last_line = detail::content_line(bytes);
   try {

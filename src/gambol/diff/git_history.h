@@ -2,7 +2,6 @@
 
 // A file's past in git, and the merge that is under way. Like git.h, these run the git program.
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -63,9 +62,5 @@ class GitRevision {
 [[nodiscard]] RevisionPair load_revisions(const GitRevision& before, const GitRevision& after,
                                           const CompareOptions& options = {}, const LoadOptions& reading = {},
                                           const Monitor& monitor = {});
-
-/// What git is comparing, from the 7 or 9 words that it gives an external diff, or a diff tool's LOCAL, REMOTE and
-/// MERGED. git names no commits there, so these are ones that hold the same content. A data file stands for its .gltf.
-[[nodiscard]] std::array<FileAtRevision, 2> git_diff_sides(std::vector<std::string> words);
 
 }  // namespace gambol

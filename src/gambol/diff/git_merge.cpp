@@ -4,6 +4,7 @@
 
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
+#include "gambol/diff/detail/git_drivers.h"
 #include "gambol/diff/detail/repository.h"
 #include "gambol/diff/git.h"
 #include "gambol/diff/merge.h"
@@ -17,6 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::Checkout;
+using detail::GitMerge;
 using detail::Repository;
 
 /// Base, ours, theirs.
@@ -196,8 +198,8 @@ class Driver {
 
 }  // namespace
 
-GitMerge git_merge(const fs::path& base, const fs::path& ours, const fs::path& theirs, const std::string& path,
-                   const Monitor& monitor) {
+GitMerge detail::git_merge(const fs::path& base, const fs::path& ours, const fs::path& theirs, const std::string& path,
+                           const Monitor& monitor) {
   try {
     return Driver({base, ours, theirs}, path, monitor).run();
   } catch (const Error& error) {
