@@ -5,6 +5,7 @@
 
 #include "gambol/core/files.h"
 #include "gambol/draw/picture_file.h"
+#include "gambol/puppet/detail/file_parts.h"
 #include "gambol/puppet/handles_file.h"
 #include "gambol/puppet/puppet_file.h"
 

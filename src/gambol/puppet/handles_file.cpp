@@ -4,6 +4,7 @@
 
 #include "gambol/core/text.h"
 #include "gambol/io/detail/json_reader.h"
+#include "gambol/puppet/detail/file_parts.h"
 #include "gambol/puppet/detail/stored_limits.h"
 
 namespace gambol::puppet {

@@ -7,6 +7,7 @@
 #include "gambol/draw/picture_file.h"
 #include "gambol/io/detail/json_reader.h"
 #include "gambol/io/formats/gltf/uri.h"
+#include "gambol/puppet/detail/file_parts.h"
 #include "gambol/puppet/detail/stored_limits.h"
 #include "gambol/puppet/handles_file.h"
 
