@@ -73,7 +73,7 @@ class BoundAnimator {
  public:
   explicit BoundAnimator(AnimatorFile file)
       : file_(std::move(file)),
-        target_(std::make_unique<CharacterTarget>(character_of(file_))),
+        target_(make_target({.character = file_.character, .props = file_.props})),
         animator_(file_.setup) {
     for (const ReachGoal& goal : file_.reaches) reaches_.push_back(&target_->add_goal(goal));
     for (const LookGoal& goal : file_.looks) looks_.push_back(&target_->add_goal(goal));
@@ -139,18 +139,17 @@ class BoundAnimator {
 
   /// All that has been set up and done, for baking on another thread.
   [[nodiscard]] AnimatorFile snapshot() const {
-    AnimatorFile file{.setup = animator_.setup(), .character = file_.character, .baking = file_.baking};
+    AnimatorFile file{.setup = animator_.setup(),
+                      .character = file_.character,
+                      .props = file_.props,
+                      .plant_feet = file_.plant_feet,
+                      .baking = file_.baking};
     for (const ReachGoal* goal : reaches_) file.reaches.push_back(*goal);
     for (const LookGoal* goal : looks_) file.looks.push_back(*goal);
     return file;
   }
 
  private:
-  static const Character& character_of(const AnimatorFile& file) {
-    if (!file.character) (void)make_target(file);  // Which says what is missing.
-    return *file.character;
-  }
-
   AnimatorFile file_;
   std::unique_ptr<CharacterTarget> target_;
   Animator animator_;

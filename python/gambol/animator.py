@@ -171,7 +171,7 @@ class Animator:
         return Playback(*self._core.playback(name))
 
     def pose(self) -> Pose:
-        """Now, with root motion and goals."""
+        """Now, with root motion and goals. A file's `plant_feet` acts only in `bake`."""
         return Pose(self.character.skeleton, self._core.pose()[0])
 
     def vertices(self) -> Floats:

@@ -115,9 +115,10 @@ def test_checks_and_previews_are_the_command_lines(gambol, mannequin, tmp_path):
     assert np.array_equal(g.preview(clip, time=0.3, size=(160, 120), view="side"), np.asarray(image))
 
 
-def test_a_baked_animator_file_is_the_command_lines(gambol, root, tmp_path):
-    report = gambol.json("bake", root / "examples/first-mix.json", "--duration", 3, "-o", tmp_path / "theirs/mix.glb")
-    bake = g.Animator.load(root / "examples/first-mix.json").bake(3)
+@pytest.mark.parametrize("mix", ["first-mix.json", "playground.json"])  # The second has props, and plants its feet.
+def test_a_baked_animator_file_is_the_command_lines(gambol, root, tmp_path, mix):
+    report = gambol.json("bake", root / "examples" / mix, "--duration", 3, "-o", tmp_path / "theirs/mix.glb")
+    bake = g.Animator.load(root / "examples" / mix).bake(3)
     bake.clip.save(tmp_path / "ours/mix.glb")
     assert contents(tmp_path / "ours") == contents(tmp_path / "theirs")
     assert [event.name for event in bake.events] == [event["name"] for event in report["events"]] != []
