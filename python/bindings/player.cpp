@@ -15,7 +15,7 @@ struct WordsOf<RootMotion> {
 
 template <>
 struct WordsOf<Extrapolation> {
-  static constexpr std::array kWords = {"stop", "hold", "loop", "oscillate"};
+  static constexpr std::array kWords = {"none", "constant", "repeat", "oscillate"};
 };
 
 template <>

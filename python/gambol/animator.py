@@ -61,13 +61,16 @@ class Animator:
         clip: Clip,
         name: str | None = None,
         *,
-        ending: Literal["stop", "hold", "loop", "oscillate"] = "hold",
+        ending: Literal["constant", "none", "repeat", "oscillate"] = "constant",
         layer: str = "main",
         root_motion: Literal["auto", "none", "straight", "full"] = "auto",
         start: float | None = None,
         end: float | None = None,
     ) -> None:
-        """Adds a clip, by default under its own name. Its joints are bound by name."""
+        """Adds a clip, by default under its own name. Its joints are bound by name.
+
+        `ending` is as in an animator file: "constant" holds the last pose, and "none" stops there.
+        """
         options = {"start": start, "end": end, "root_motion": root_motion}
         self._core.add(name or clip.name, clip.skeleton._core, clip._core, options, ending, layer)
 

@@ -127,7 +127,7 @@ def test_a_baked_animator_file_is_the_command_lines(gambol, root, tmp_path, mix)
 def test_an_animator_plays_fades_and_goes_back(starter):
     animator = g.Animator(starter)
     for name in ("walk", "run"):
-        animator.add(starter.clip(name), ending="loop")
+        animator.add(starter.clip(name), ending="repeat")
     animator.play("walk")
     events = animator.advance(1.5)
     assert {"left_foot", "right_foot"} <= {event.name for event in events}
@@ -149,7 +149,7 @@ def test_an_animator_has_layers_blend_spaces_and_goals(starter):
     animator = g.Animator(starter)
     animator.add_layer("arms", mask={"RightArm": 1})
     for name in ("walk", "run"):
-        animator.add(starter.clip(name), ending="loop")
+        animator.add(starter.clip(name), ending="repeat")
     animator.add(starter.clip("idle"), layer="arms")
     animator.add_blend_space("move", {"walk": 0, "run": 1})
     animator.place(5, 0, 90)
