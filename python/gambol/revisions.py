@@ -161,14 +161,20 @@ class Merge:
         return f"<gambol.Merge: {counted(len(self.conflicts), 'conflict')}, {still_open} open>"
 
 
+def _shares(names: Mapping[str, float] | Iterable[str], amount: float, *, limb: bool) -> list[dict[str, object]]:
+    own = names if isinstance(names, Mapping) else dict.fromkeys([names] if isinstance(names, str) else names, amount)
+    return [{"joint": joint, "share": share, "limb": limb} for joint, share in own.items()]
+
+
 def blend(
     first: PathLike,
     second: PathLike,
     path: PathLike | None = None,
     *,
     amount: float | None = None,
-    joints: Mapping[str, float] | None = None,
-    limbs: Mapping[str, float] | None = None,
+    joints: Mapping[str, float] | Iterable[str] = (),
+    limbs: Mapping[str, float] | Iterable[str] = (),
+    others: float = 0,
     clip: str | None = None,
     start: float | None = None,
     end: float | None = None,
@@ -179,16 +185,15 @@ def blend(
 ) -> Character:
     """Fades from one revision towards another. With `path`, it also writes `first` there with its keys patched.
 
-    `joints`, and `limbs` with all that hangs from them, get their own shares of `second`. The rest get `amount`: by
-    default none if any are named, all with `cross`, and else half. `cross` starts as the first and ends as the second;
-    `align` undoes a retime first.
+    `amount` is the share of `second`: by default half, or all with `joints`, `limbs` or `cross`. With `joints`, or
+    `limbs` and all that hangs from them, only those get it, or each its own from a mapping; the rest get `others`.
+    `cross` starts as the first and ends as the second; `align` undoes a retime first.
     """
-    named = ((True, limbs or {}), (False, joints or {}))
-    shares = [{"joint": joint, "share": own[joint], "limb": limb} for limb, own in named for joint in own]
-    if amount is None:
-        amount = 0 if shares else 1 if cross else 0.5
+    picked = 1 if amount is None else amount
+    shares = [*_shares(limbs, picked, limb=True), *_shares(joints, picked, limb=False)]
+    rest = others if shares else 0.5 if amount is None and not cross else picked
     span = {"start": start, "end": end, "fade": fade, "cross": cross, "align": align}
-    options = {"amount": amount, "joints": shares, "clip": clip, **span}
+    options = {"amount": rest, "joints": shares, "clip": clip, **span}
     return Character._of(call(_core.blend, first, second, path, options, progress=progress), path)
 
 

@@ -55,6 +55,9 @@ def test_merges_blends_and_rankings_are_the_command_lines(gambol, revisions, tmp
     g.blend(revisions[0], revisions[2], ours, limbs={"LeftArm": 0.4})
     gambol("blend", revisions[0], revisions[2], "--limb", "LeftArm=0.4", "-o", theirs)
     assert ours.read_bytes() == theirs.read_bytes()
+    g.blend(revisions[0], revisions[2], ours, joints=["Hips"], amount=0.7, others=0.2)
+    gambol("blend", revisions[0], revisions[2], "--joint", "Hips", "--amount", 0.7, "--others", 0.2, "-o", theirs)
+    assert ours.read_bytes() == theirs.read_bytes()
 
     ranking = g.rank(revisions[0], revisions)
     wanted = gambol.json("similar", revisions[0], *revisions)["files"]
