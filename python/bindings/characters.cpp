@@ -167,7 +167,8 @@ void bind_characters(py::module_& module) {
   py::class_<Character>(module, "Character")
       .def("skeleton", [](const Character& own) { return own.skeleton; })
       .def("clip_count", [](const Character& own) { return own.clips.size(); })
-      .def("find_clip", [](const Character& own, const std::string& name) { return &own.clip(name) - &own.clips[0]; })
+      .def("find_clip",
+           [](const Character& own, const std::string& name) { return &own.clip(name) - own.clips.data(); })
       .def(
           "clip", [](const Character& own, std::size_t index) { return &own.clips.at(index); },
           py::return_value_policy::reference_internal)
