@@ -85,7 +85,7 @@ puppet::Take take_from(const PuppetFlags& flags, const std::string& motion, cons
     const Clip& clip = source.clip(from_file ? "" : motion);
     puppet::MocapOptions options{chosen<puppet::View>(kViews, flags.view),
                                  chosen<puppet::Facing>(kFacings, flags.facing), flags.travel,
-                                 flags.duration.value_or(0), flags.agent};
+                                 flags.duration.value_or(0), flags.figure};
     // A starter clip is short. Whole repeats of it still loop.
     if (!from_file && !flags.duration && clip.duration() > 0)
       options.duration = clip.duration() * std::ceil(3 / clip.duration());
@@ -103,7 +103,7 @@ void PuppetFlags::add_to(Command& command) {
       .choice("--body", body, kBodies, "Which handles to suggest: a human skeleton, or bones along any limbs")
       .option("--motion", motion, "Add a take: a starter clip such as walk, run or jump, or any animation file")
       .option("--clip", clip.clip, "Which clip of that file")
-      .option("--agent", agent, "Which figure of that file, from 0")
+      .option("--figure", figure, "Which figure of that file, from 0")
       .choice("--view", view, kViews, "From where the motion is seen")
       .choice("--facing", facing, kFacings, "Which way the figure goes, seen from the side")
       .flag("--travel", travel, "Cross the page, rather than move on the spot")

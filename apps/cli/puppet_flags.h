@@ -18,7 +18,7 @@ struct PuppetFlags {
   std::string facing = "auto";
   bool travel = false;
   std::optional<double> duration;
-  int agent = 0;
+  int figure = 0;
   std::string background;
 
   void add_to(Command& command);

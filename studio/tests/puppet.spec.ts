@@ -279,7 +279,7 @@ test("a still is the command line's, and no export replaces a file", async ({ pa
   const time = await page.getByRole("slider", { name: "Moment" }).inputValue();
   await button(page, "Make my picture").click();
   await expect(page.getByText("Here is cat-2.png")).toBeVisible();
-  studio.gambol("puppet", "render", "cat.puppet", "-o", "own.png", "--time", time, "--frame", "figure", "--whiten");
+  studio.gambol("puppet", "render", "cat.puppet", "-o", "own.png", "--time", time, "--framing", "figure", "--whiten");
   expect(readFileSync(studio.path("cat-2.png")).equals(readFileSync(studio.path("own.png")))).toBe(true);
   expect(studio.read("cat.png")).toBe("someone else's");
 

@@ -109,7 +109,7 @@ def test_the_glb_is_valid_and_plays_in_blender_as_the_film_does(gambol, cat, tmp
     for frame, theirs in zip((8, 21), np.load(tmp_path / "blender.npy"), strict=True):
         mesh = mesh_at(gambol, tmp_path, glb, frame / 30)
         assert cKDTree(theirs).query(mesh.points)[0].max() < 1e-4
-    flags = ["--time", 0.7, "--frame", "figure", "--background", "none", "--height", 400]
+    flags = ["--time", 0.7, "--framing", "figure", "--background", "none", "--height", 400]
     gambol("puppet", "render", cat / "cat.puppet", "-o", tmp_path / "still.png", *flags)
     still = Image.fromarray(alpha(tmp_path / "still.png") > 0)
     still = still.crop(still.getbbox())

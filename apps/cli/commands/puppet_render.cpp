@@ -25,7 +25,7 @@ void define(Command& command) {
       .option("--take", options.take, "Which take; by default the last, and all in a .glb")
       .option("--size", arguments.size, "Pixels, such as 1280x720")
       .option("--height", options.height, "Pixels, with the width that fits")
-      .choice("--frame", arguments.framing, framings, "What is in view")
+      .choice("--framing", arguments.framing, framings, "What is in view")
       .option("--fps", options.fps, "Frames a second")
       .option("--from", options.from, "The film's first moment, in seconds")
       .option("--to", options.to, "Its last")
