@@ -9,11 +9,15 @@ void InputFlags::add_convention_to(Command& command) {
       .option("--up", up, "The file's up axis, over what is found: y or z");
 }
 
-void InputFlags::add_to(Command& command) {
+void InputFlags::add_reading_to(Command& command) {
   add_convention_to(command);
   command.flag("--native", native, "Keep the file's own units and axes")
-      .option("--clip", clip, "Use only the clip with this name")
-      .option("--agent", agents, "Use only these agents of a take: a name, a crowd or a pattern; may be repeated");
+      .option("--clip", clip, "Use only the clip with this name");
+}
+
+void InputFlags::add_to(Command& command) {
+  add_reading_to(command);
+  command.option("--agent", agents, "Use only these agents of a take: a name, a crowd or a pattern; may be repeated");
 }
 
 LoadOptions InputFlags::options() const {

@@ -20,6 +20,8 @@ struct InputFlags {
 
   /// Adds --unit, --up, --native, --clip and --agent.
   void add_to(Command& command);
+  /// The same without --agent, for jobs that read no takes.
+  void add_reading_to(Command& command);
   /// Adds --unit and --up alone, for jobs that must work in metres.
   void add_convention_to(Command& command);
   [[nodiscard]] LoadOptions options() const;

@@ -208,3 +208,8 @@ def test_version_1_still_plays(gambol, root):
         assert np.linalg.norm(joints_at(gambol, file, seconds)["hero:Hips"][[0, 2]] - place) < 0.003
     found = joints_at(gambol, file, 0.71)
     assert max(np.linalg.norm(found[name] - at) for name, at in recorded.items()) < 1e-4
+
+
+def test_a_command_that_reads_no_takes_has_no_agent_flag(gambol):
+    for command in (["diff"], ["similar"], ["correct", "apply"]):
+        assert "--agent" not in gambol(*command, "--help").stdout

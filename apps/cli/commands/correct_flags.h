@@ -20,7 +20,7 @@ struct ShotFlags {
     command.option("--time", time, use + " the frame at this time, in seconds")
         .option("--frame", frame, use + " the frame with this number")
         .option("--fps", fps, "Frames a second; the clip's own, or 30 for PC2 and sequences");
-    input.add_to(command);
+    input.add_reading_to(command);
   }
 
   [[nodiscard]] MeshShotOptions options() const {

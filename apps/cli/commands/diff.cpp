@@ -90,7 +90,7 @@ void define(Command& command) {
       .flag("--all", arguments.everything, "List every joint and span, not only the largest")
       .option("--html", arguments.html, "Also write the studio's view of the two as one page, for a review")
       .flag("--json", arguments.json, "Print one JSON object");
-  arguments.flags.add_to(command);
+  arguments.flags.add_reading_to(command);
   command.on_run([&arguments] { return run(arguments); });
 }
 

@@ -82,7 +82,7 @@ void define(Command& command) {
   command.required("REFERENCE", arguments.reference, "The motion to compare with; --clip picks one of its clips")
       .required("FILES", arguments.files, "The motions to score")
       .flag("--json", arguments.json, "Print one JSON object");
-  arguments.flags.add_to(command);
+  arguments.flags.add_reading_to(command);
   command.on_run([&arguments] { return run(arguments); });
 }
 
