@@ -1,7 +1,7 @@
 #include "cli/clip_files.h"
 
 #include "cli/console.h"
-#include "gambol/core/text.h"
+#include "gambol/core/files.h"
 #include "gambol/io/label_file.h"
 
 namespace gambol::cli {
@@ -26,7 +26,7 @@ void ClipFiles::apply(const std::function<Character(Character)>& tool) const {
   std::vector<Clip> labelled;
   labelled.reserve(character.clips.size());
   for (Clip& clip : character.clips) labelled.push_back({.name = clip.name, .labels = std::exchange(clip.labels, {})});
-  if (equal_ignoring_case(output.extension().string(), ".bvh")) labelled.resize(1);
+  if (extension_of(output) == ".bvh") labelled.resize(1);
   save(character, output, {}, console());
   write_labels(output, labelled);
 }

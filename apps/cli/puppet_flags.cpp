@@ -63,7 +63,7 @@ Backdrop parse_backdrop(const std::string& text) {
 
 Puppet open_or_cut(const std::filesystem::path& file, const CutFlags& flags) {
   std::string bytes = read_file(file);
-  const bool stored = equal_ignoring_case(file.extension().string(), ".puppet") || trimmed(bytes).starts_with('{');
+  const bool stored = extension_of(file) == ".puppet" || trimmed(bytes).starts_with('{');
   Puppet made = stored ? puppet::parse_puppet(bytes, file) : Puppet();
   if (stored && !flags.given()) return made;
   puppet::Cutter cutter(puppet::decode_photo(stored ? made.photo : bytes));

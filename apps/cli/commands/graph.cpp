@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/graph_flags.h"
 #include "cli/report.h"
+#include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/graph/map_picture.h"
 
@@ -19,7 +20,7 @@ struct Arguments {
 };
 
 Shot shot_of(const std::vector<std::filesystem::path>& inputs) {
-  if (inputs.size() == 1 && equal_ignoring_case(inputs[0].extension().string(), ".json")) return read_shot(inputs[0]);
+  if (inputs.size() == 1 && extension_of(inputs[0]) == ".json") return read_shot(inputs[0]);
   Shot shot;
   for (const auto& input : inputs) shot.libraries[0].spec.clips.push_back({.files = input});
   return shot;
@@ -82,7 +83,7 @@ void print(const MotionGraph& graph) {
 }
 
 int run(const Arguments& arguments) {
-  if (!arguments.map.empty() && !equal_ignoring_case(arguments.map.extension().string(), ".png"))
+  if (!arguments.map.empty() && extension_of(arguments.map) != ".png")
     throw Error({arguments.map}, "the map is a PNG picture", "end its name with .png");
   const MotionGraph graph = graph_of(arguments);
   if (!arguments.map.empty()) save_png(draw_transition_map(graph), arguments.map);

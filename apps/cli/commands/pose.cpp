@@ -38,7 +38,6 @@ void print_joints(const Skeleton& skeleton, const Pose& pose, bool as_json) {
 }
 
 int run(const Arguments& arguments) {
-  if (!std::isfinite(arguments.time)) throw Error("--time is not a finite number", "give seconds, such as 1.5");
   const bool writes = !arguments.output.empty();
   if (writes) require_writable(arguments.output);
   const std::optional<Take> take = arguments.flags.load_take(arguments.file);

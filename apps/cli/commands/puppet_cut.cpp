@@ -3,7 +3,6 @@
 #include "cli/console.h"
 #include "cli/cut_flags.h"
 #include "gambol/core/files.h"
-#include "gambol/core/text.h"
 #include "gambol/draw/picture_file.h"
 #include "gambol/puppet/photo.h"
 
@@ -21,7 +20,7 @@ struct Arguments {
 
 int run(const Arguments& arguments) {
   for (const auto& file : {arguments.output, arguments.background})
-    if (!file.empty() && !equal_ignoring_case(file.extension().string(), ".png"))
+    if (!file.empty() && extension_of(file) != ".png")
       throw Error({file}, "a cut-out is written as PNG", "end the name in .png");
   puppet::Cutter cutter(puppet::load_photo(arguments.input));
   const Picture& photo = cutter.photo();
