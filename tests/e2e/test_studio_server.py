@@ -116,6 +116,19 @@ def test_a_file_that_changed_is_not_overwritten_unasked(studio, folder):
     assert (folder / "own.txt").read_text() == "mine"
 
 
+def test_no_result_is_saved_over_the_model_that_it_is_made_from(studio, folder, starter_folder):
+    model = (starter_folder / "mannequin.glb").read_bytes()
+    (folder / "hero.glb").write_bytes(model)
+    mix = {"gambol": 1, "character": "hero.glb", "duration": 1, "animations": [{"name": "walk"}]}
+    walk = [{"type": "position", "at": [0, 0, 0]}, {"type": "position", "at": [0, 0, 3]}]
+    shot = {"library": {"starter": True}, "character": "hero.glb", "agents": [{"name": "hero", "constraints": walk}]}
+    for route, text in (("/api/player/bake", json.dumps(mix)), ("/api/shot/export", json.dumps(shot))):
+        (folder / "hero.json").write_text(text)
+        status, answer = studio.ask(route, text, path="hero.json", to="hero.glb", version="*")
+        assert status == 400 and b"another name" in answer
+    assert (folder / "hero.glb").read_bytes() == model
+
+
 def test_a_kill_while_saving_leaves_a_whole_file(studio, folder):
     contents = [letter * (8 << 20) for letter in (b"a", b"b")]
     assert studio.ask("/api/file", contents[0], path="own.txt", version="*")[0] == 200

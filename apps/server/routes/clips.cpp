@@ -155,8 +155,7 @@ Response send_edited_clip(Folder& folder, const Request& request) {
 Response save_edited_clip(Folder& folder, const Request& request) {
   const std::filesystem::path output = folder.resolve(request.text("output"));
   require_writable(output);
-  if (std::error_code ignored; std::filesystem::equivalent(output, folder.root() / request.text("path"), ignored))
-    throw Error({output}, "this is the file that the clip is cut from", "save the result under another name");
+  require_other_file(output, folder.root() / request.text("path"), "the file that the clip is cut from");
   Character character = *clip_file(folder, request);
   character.clips = {edited_clip(folder, request, character).clip};
   const Clip labelled{.name = character.clips[0].name, .labels = std::exchange(character.clips[0].labels, {})};

@@ -166,8 +166,7 @@ Response export_corrected(CorrectionDesk& desk, const Request& request) {
   const auto open = desk.shot(request);
   const std::string& name = request.text("path");
   const std::filesystem::path output = desk.folder.resolve(name);
-  if (std::error_code ignored; output == open->file || std::filesystem::equivalent(output, open->file, ignored))
-    throw Error({output}, "this is the animation that is being corrected", "save the result under another name");
+  require_other_file(output, open->file, "the animation that is being corrected");
   if (request.text("version") != "*" && has_sequence(output))
     throw Refusal(409, {name}, "such a sequence is there already", "overwrite it, or save under another name");
   CorrectFileOptions options{.reading = open->reading};

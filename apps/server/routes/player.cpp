@@ -198,8 +198,12 @@ class PlayerWorker {
 
 Response bake_mix(Folder& folder, const Request& request) {
   const std::string& path = request.text("path");
-  require_writable(folder.resolve(request.text("to")));
+  const std::filesystem::path output = folder.resolve(request.text("to"));
+  require_writable(output);
   const AnimatorFile file = MixReader(folder).read(path, request.body, request.monitor);
+  require_other_file(output, file.character_source.file, "the animator's character");
+  for (const auto& [name, source] : file.sources)
+    require_other_file(output, source.model.file, "a clip that the animator plays");
   BakedMix baked = bake(file, file.baking, request.monitor);
   Character result = *file.character;
   result.clips = {std::move(baked.clip)};

@@ -193,7 +193,7 @@ export async function saveCopy(): Promise<void> {
 export async function bakeMix(): Promise<void> {
   const { file } = usePlayer.getState();
   if (!file) return;
-  await saveAs("Bake the time line", folderOf(file.path) + stemOf(file.path), BAKED_FORMATS, (to, version) =>
+  await saveAs("Bake the time line", `${folderOf(file.path)}${stemOf(file.path)}-baked`, BAKED_FORMATS, (to, version) =>
     post("/api/player/bake", { path: file.path, to, version }, new Blob([file.history.value]), { doing: "Baking" }),
   );
 }
