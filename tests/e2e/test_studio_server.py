@@ -129,6 +129,13 @@ def test_no_result_is_saved_over_the_model_that_it_is_made_from(studio, folder, 
     assert (folder / "hero.glb").read_bytes() == model
 
 
+def test_deleted_animators_of_one_name_are_all_kept(studio, folder):
+    for text in ("first", "second"):
+        (folder / "animator.json").write_text(text)
+        assert studio.ask("/api/player/delete", "{}", path="animator.json")[0] == 200
+    assert {file.read_text() for file in (folder / ".gambol/deleted").iterdir()} == {"first", "second"}
+
+
 def test_a_kill_while_saving_leaves_a_whole_file(studio, folder):
     contents = [letter * (8 << 20) for letter in (b"a", b"b")]
     assert studio.ask("/api/file", contents[0], path="own.txt", version="*")[0] == 200

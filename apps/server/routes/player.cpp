@@ -224,6 +224,16 @@ std::filesystem::path mix_file(const Folder& folder, const Request& request) {
   return file;
 }
 
+/// Where a deleted file goes: beside any earlier one of its name.
+std::filesystem::path place_among_deleted(const Folder& folder, const std::filesystem::path& file) {
+  const std::filesystem::path deleted = folder.scratch("deleted");
+  std::filesystem::path place = deleted / file.filename();
+  std::error_code ignored;
+  for (int number = 2; std::filesystem::exists(place, ignored); ++number)
+    place = deleted / (file.stem().string() + "-" + std::to_string(number) + ".json");
+  return place;
+}
+
 void add_player_routes(Studio& studio) {
   Folder& folder = studio.folder;
   studio.socket("/api/player", [&folder](const Request&, const std::shared_ptr<Socket>& socket) {
@@ -238,7 +248,7 @@ void add_player_routes(Studio& studio) {
   });
   studio.post("/api/player/delete", [&folder](const Request& request) {
     const std::filesystem::path file = mix_file(folder, request);
-    move_file(file, folder.scratch("deleted") / file.filename());
+    move_file(file, place_among_deleted(folder, file));
     return json_response(Json::object());
   });
 }
