@@ -7,6 +7,7 @@
 #include "gambol/io/io.h"
 #include "gambol/play/steering.h"
 #include "gambol/starter/game_moves.h"
+#include "server/closing.h"
 #include "server/player_facts.h"
 #include "server/routes.h"
 #include "server/scene_data.h"
@@ -196,6 +197,12 @@ class PlayerWorker {
   std::jthread thread_;  ///< Last, so that it ends before the rest goes.
 };
 
+SocketHandlers open_player(Folder& folder, Closing& closing, const std::shared_ptr<Socket>& socket) {
+  const auto worker = std::make_shared<std::unique_ptr<PlayerWorker>>(std::make_unique<PlayerWorker>(folder, socket));
+  return {[worker](std::string_view message) { (*worker)->push(message); },
+          [worker, &closing] { closing.add(std::move(*worker)); }};
+}
+
 Response bake_mix(Folder& folder, const Request& request) {
   const std::string& path = request.text("path");
   const std::filesystem::path output = folder.resolve(request.text("to"));
@@ -236,9 +243,9 @@ std::filesystem::path place_among_deleted(const Folder& folder, const std::files
 
 void add_player_routes(Studio& studio) {
   Folder& folder = studio.folder;
-  studio.socket("/api/player", [&folder](const Request&, const std::shared_ptr<Socket>& socket) {
-    const auto worker = std::make_shared<PlayerWorker>(folder, socket);
-    return SocketHandlers{.on_message = [worker](std::string_view message) { worker->push(message); }};
+  studio.socket("/api/player", [&folder, closing = std::make_shared<Closing>()](const Request&,
+                                                                                const std::shared_ptr<Socket>& socket) {
+    return open_player(folder, *closing, socket);
   });
   studio.post("/api/player/bake", [&folder](const Request& request) { return bake_mix(folder, request); });
   studio.post("/api/player/rename", [&folder](const Request& request) {

@@ -1,19 +1,18 @@
 // Editing a shot live over a socket, and exporting it.
 
-#include <future>
+#include <atomic>
+#include <chrono>
 
 #include "gambol/core/files.h"
 #include "gambol/draw/preview.h"
 #include "gambol/io/take_file.h"
 #include "gambol/shot/solve_shot.h"
+#include "server/closing.h"
 #include "server/routes.h"
 #include "server/shot_packets.h"
 
 namespace gambol::server {
 namespace {
-
-/// Shots whose pages have gone. Ending one waits for its threads, which the network thread must not do.
-using ClosingShots = std::list<std::future<void>>;
 
 Monitor progress_to(const std::shared_ptr<Socket>& socket) {
   using Clock = std::chrono::steady_clock;
@@ -25,7 +24,7 @@ Monitor progress_to(const std::shared_ptr<Socket>& socket) {
   }};
 }
 
-SocketHandlers open_live_shot(Folder& folder, ClosingShots& closing, const Request& request,
+SocketHandlers open_live_shot(Folder& folder, Closing& closing, const Request& request,
                               const std::shared_ptr<Socket>& socket) {
   const auto tell = [socket, packets = std::make_shared<ShotPackets>()](const LiveAnswer& answer) {
     try {
@@ -44,13 +43,7 @@ SocketHandlers open_live_shot(Folder& folder, ClosingShots& closing, const Reque
     else
       (*live)->drag(head.at("text").get<std::string>(), head.at("edit").get<std::int64_t>());
   };
-  const auto on_close = [live, &closing] {
-    std::erase_if(closing, [](const std::future<void>& ending) {
-      return ending.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    });
-    closing.push_back(std::async(std::launch::async, [ended = std::move(*live)]() mutable { ended.reset(); }));
-  };
-  return {on_message, on_close};
+  return {on_message, [live, &closing] { closing.add(std::move(*live)); }};
 }
 
 /// Several agents go to OUT.AGENT.bvh, which `Folder::replace` knows nothing of.
@@ -98,7 +91,7 @@ Response export_shot(Folder& folder, const Request& request) {
 
 void add_shot_routes(Studio& studio) {
   Folder& folder = studio.folder;
-  studio.socket("/api/shot/live", [&folder, closing = std::make_shared<ClosingShots>()](
+  studio.socket("/api/shot/live", [&folder, closing = std::make_shared<Closing>()](
                                       const Request& request, const std::shared_ptr<Socket>& socket) {
     return open_live_shot(folder, *closing, request, socket);
   });
