@@ -125,7 +125,10 @@ class PuppetStore::Open {
   }
 
   /// Whether closing it loses only its history. Ask it only of one that no thread is using.
-  [[nodiscard]] bool is_idle() { return state_.unsaved.empty() && listeners().empty(); }
+  [[nodiscard]] bool is_idle() {
+    const std::scoped_lock lock(editing_);
+    return state_.unsaved.empty() && listeners().empty();
+  }
   [[nodiscard]] std::uint64_t last_change() const { return state_.revision; }
 
  private:
