@@ -80,8 +80,7 @@ class DraggingPage {
     socket_.send(server::PacketWriter().bytes({{"text", text}, {"edit", ++edit_}, {"settle", settle}}));
     for (bool answered = false; !answered;) {
       const std::string bytes = socket_.receive();
-      const server::PacketReader packet(bytes);
-      const server::Json& head = packet.head();
+      const server::Json head = server::packet_head(bytes);
       if (head["kind"] == "progress") continue;
       answered = head["edit"] == edit_ && head["kind"] == (settle ? "settled" : "bent");
       if (head["agents"].empty()) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <vector>
 
@@ -33,24 +32,8 @@ class PacketWriter {
   std::string arrays_;
 };
 
-/// A packet from the page. It refers to `bytes`, which must outlive it.
-class PacketReader {
- public:
-  explicit PacketReader(std::string_view bytes);
-
-  [[nodiscard]] const Json& head() const { return head_; }
-  /// Each takes the array's entry in `head`, and throws unless it is of that type. Floats must be finite.
-  [[nodiscard]] std::vector<float> floats(const Json& entry) const;
-  [[nodiscard]] std::vector<Vec3> points(const Json& entry) const;
-  [[nodiscard]] std::vector<std::uint32_t> indices(const Json& entry) const;
-  [[nodiscard]] std::string_view raw(const Json& entry) const { return find(entry, "u8", 1); }
-
- private:
-  [[nodiscard]] std::string_view find(const Json& entry, const char* type, std::size_t size) const;
-
-  Json head_;
-  std::string_view arrays_;
-};
+/// The JSON of a packet. The page sends no arrays.
+[[nodiscard]] Json packet_head(std::string_view bytes);
 
 [[nodiscard]] Json point_json(const Vec3& point);
 /// Three finite numbers from a client.

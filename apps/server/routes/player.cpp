@@ -181,7 +181,7 @@ class PlayerWorker {
                               },
                           .should_stop = [&stop] { return stop.stop_requested(); }};
     try {
-      Json value = session_.answer(PacketReader(message).head(), packet, monitor);
+      Json value = session_.answer(packet_head(message), packet, monitor);
       reply["value"] = std::move(value);
     } catch (const std::exception&) {
       reply["failure"] = current_failure();

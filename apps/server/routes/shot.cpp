@@ -36,8 +36,7 @@ SocketHandlers open_live_shot(Folder& folder, Closing& closing, const Request& r
   const auto live = std::make_shared<std::unique_ptr<LiveShot>>(std::make_unique<LiveShot>(
       folder.resolve(request.text("path")), folder.scratch("graphs"), tell, progress_to(socket)));
   const auto on_message = [live](std::string_view message) {
-    const PacketReader packet(message);
-    const Json& head = packet.head();
+    const Json head = packet_head(message);
     if (head.value("settle", false))
       (*live)->settle(head.at("text").get<std::string>(), head.at("edit").get<std::int64_t>());
     else

@@ -160,8 +160,7 @@ void Room::obey(const Json& message) {
 }
 
 void Room::hear(int id, Socket& socket, std::string_view bytes) {
-  const PacketReader packet(bytes);
-  const Json& message = packet.head();
+  const Json message = packet_head(bytes);
   const std::scoped_lock lock(mutex_);
   StagePlayer* player = roster_.find(id);
   if (!player || player->socket.get() != &socket) return;

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { notify } from "../ui/notices";
-import { decodePacket, encodePacket } from "./packet";
+import { decodePacket } from "./packet";
 
 export const token = new URLSearchParams(location.search).get("token") ?? "";
 
@@ -97,9 +97,4 @@ export async function get<T>(route: string, query: Query = {}, options?: CallOpt
 /** Sends a Blob as it is, and anything else as JSON. */
 export async function post<T>(route: string, query: Query, body: object = {}, options?: CallOptions): Promise<T> {
   return contentOf(await call(route, query, body instanceof Blob ? body : JSON.stringify(body), options));
-}
-
-/** For a body that holds typed arrays. The server reads it with PacketReader. */
-export async function postPacket<T>(route: string, query: Query, body: object, options?: CallOptions): Promise<T> {
-  return contentOf(await call(route, query, encodePacket(body), options));
 }

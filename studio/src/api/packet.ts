@@ -8,8 +8,6 @@ interface ArrayEntry {
   count: number;
 }
 
-const inWords = (bytes: number) => Math.ceil(bytes / 4) * 4;
-
 export function decodePacket<T>(buffer: ArrayBuffer): T {
   const length = new DataView(buffer).getUint32(0, true);
   const text = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
@@ -18,23 +16,11 @@ export function decodePacket<T>(buffer: ArrayBuffer): T {
   ) as T;
 }
 
+/** What the page sends holds no typed arrays. */
 export function encodePacket(message: object): Uint8Array<ArrayBuffer> {
-  const arrays: [at: number, bytes: Uint8Array][] = [];
-  let size = 0;
-  const text = JSON.stringify(message, (_, value: unknown) => {
-    const type = ArrayBuffer.isView(value) && Object.entries(TYPES).find(([, kind]) => value instanceof kind);
-    if (!type) return value;
-    const { buffer, byteOffset, byteLength, length } = value as Uint8Array;
-    const at = size;
-    arrays.push([at, new Uint8Array(buffer, byteOffset, byteLength)]);
-    size += inWords(byteLength);
-    return { $: type[0], at, count: length };
-  });
-  const head = new TextEncoder().encode(text);
-  const length = inWords(head.length);
-  const packet = new Uint8Array(4 + length + size).fill(32, 4, 4 + length);
-  new DataView(packet.buffer).setUint32(0, length, true);
+  const head = new TextEncoder().encode(JSON.stringify(message));
+  const packet = new Uint8Array(4 + head.length);
+  new DataView(packet.buffer).setUint32(0, head.length, true);
   packet.set(head, 4);
-  for (const [at, bytes] of arrays) packet.set(bytes, 4 + length + at);
   return packet;
 }
