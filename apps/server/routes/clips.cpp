@@ -6,7 +6,6 @@
 #include "gambol/edit/trim.h"
 #include "gambol/io/io.h"
 #include "gambol/io/label_file.h"
-#include "gambol/starter/starter.h"
 #include "server/routes.h"
 #include "server/routes/clips_starter.h"
 #include "server/scene_data.h"
@@ -18,9 +17,8 @@ constexpr double kSketchFps = 15, kLongestSketch = 12;
 constexpr std::size_t kMostSketchedJoints = 160;
 
 std::shared_ptr<const Character> clip_file(Folder& folder, const Request& request) {
-  if (request.text("path") != kStarterPath) return folder.character(request.text("path"), request.monitor);
-  static const auto starter = std::make_shared<const Character>(starter_library());
-  return starter;
+  const std::string& path = request.text("path");
+  return path == kStarterPath ? shared_starter() : folder.character(path, request.monitor);
 }
 
 /// The ends of the sticks that stand for a skeleton: a figure's trunk and limbs, or else every bone.

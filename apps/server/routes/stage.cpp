@@ -2,7 +2,7 @@
 
 #include "gambol/puppet/layers.h"
 #include "gambol/puppet/mocap.h"
-#include "gambol/starter/starter.h"
+#include "server/routes/clips_starter.h"
 #include "server/theatre/invitation.h"
 #include "server/theatre/playhouse.h"
 
@@ -30,17 +30,12 @@ void edit_layer(PuppetStore& store, const Request& request) {
   });
 }
 
-std::shared_ptr<const Character> starter_moves() {
-  static const auto library = std::make_shared<const Character>(starter_library());
-  return library;
-}
-
 void add_mocap(Studio& studio, PuppetStore& store, const Request& request) {
   const Json body = request.json();
   const std::string file = body.value("file", "");
   if (request.is_tablet && !file.empty())
     throw Refusal(403, {}, "a tablet may not read the folder's clips", "add this move on the studio's own machine");
-  const auto source = file.empty() ? starter_moves() : studio.folder.character(file, request.monitor);
+  const auto source = file.empty() ? shared_starter() : studio.folder.character(file, request.monitor);
   const Clip& clip = source->clip(body.value("clip", ""));
   store.edit(request.text("path"), "adding a move", [&](puppet::Puppet& puppet) {
     if (!puppet.rig) throw Error("the puppet has no handles", "rig it first");
