@@ -32,3 +32,18 @@ export function colourOf(name: string): string {
   if (Object.hasOwn(KNOWN, name)) return KNOWN[name];
   return seriesColour([...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) >>> 0, 7));
 }
+
+/** For names in a row: one colour for each name, which is its usual one unless a neighbour has taken that. */
+export function coloursInRow(names: string[]): string[] {
+  const neighbours = new Map(names.map((name) => [name, new Set<string>()]));
+  names.slice(1).forEach((name, before) => {
+    neighbours.get(name)?.add(names[before]);
+    neighbours.get(names[before])?.add(name);
+  });
+  const chosen = new Map<string, string>();
+  for (const [name, others] of neighbours) {
+    const taken = [...others].map((other) => chosen.get(other));
+    chosen.set(name, [colourOf(name), ...SERIES].find((colour) => !taken.includes(colour)) ?? colourOf(name));
+  }
+  return names.map((name) => chosen.get(name) ?? colourOf(name));
+}

@@ -2,7 +2,7 @@
 
 import { Gauge, MapPin, Navigation, Spline, Tag, type LucideIcon } from "lucide-react";
 import type { LabelData } from "../../api/scene";
-import { colourOf, COLOURS } from "../../ui/colours";
+import { colourOf, COLOURS, coloursInRow } from "../../ui/colours";
 import { labelsInTurn, type AgentData } from "./answers";
 import { textOf, type Entry } from "./shotFile";
 
@@ -22,9 +22,10 @@ export const constraintColour = ({ type, label }: Entry) => (type === "label" ? 
 export function piecesOf(agent: AgentData, by: "label" | "clip"): (LabelData & { colour: string; about: string })[] {
   if (by === "label")
     return labelsInTurn(agent.labels).map((label) => ({ ...label, colour: colourOf(label.name), about: label.name }));
-  return agent.clips.map((clip) => ({
+  const colours = coloursInRow(agent.clips.map(({ name }) => name));
+  return agent.clips.map((clip, index) => ({
     ...clip,
-    colour: colourOf(clip.name),
+    colour: colours[index],
     about: `${clip.name}${clip.mirrored ? ", mirrored" : ""}, from its ${clip.clipFrom.toFixed(2)} s`,
   }));
 }
