@@ -11,9 +11,9 @@ const MOST_LISTED = 300;
 const sizeText = (bytes: number) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`);
 
 /** The browser's own file chooser. It must be called from a click. */
-export function chooseLocalFiles(accept = "", multiple = false): Promise<File[]> {
+function chooseLocalFiles(): Promise<File[]> {
   return new Promise((resolve) => {
-    const input = Object.assign(document.createElement("input"), { type: "file", accept, multiple });
+    const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
     input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
     input.click();
   });
@@ -24,7 +24,7 @@ function FilePicker({ accepts, close }: { accepts: (file: FileEntry) => boolean;
   const suitable = useFolder((state) => state.files).filter(accepts);
   const found = suitable.filter((file) => file.path.toLowerCase().includes(search.toLowerCase()));
   const upload = async () => {
-    const stored = await uploadFiles(await chooseLocalFiles("", true));
+    const stored = await uploadFiles(await chooseLocalFiles());
     if (stored.some(accepts)) close(stored.find(accepts)?.path);
     else if (stored.length > 0)
       notify(`${stored[0].path} is in the folder now, but is not the kind of file needed here`, "warning");

@@ -10,7 +10,7 @@ import { STARTER, type Graph, type LibraryFile, type LibraryListing } from "./ap
 const WITHOUT_MOTION = [".asf", ".obj", ".ply"];
 
 export const mayHoldClips = (file: FileEntry) => isReadable(file) && !WITHOUT_MOTION.includes(extensionOf(file.path));
-export const isFolder = (source: string) => source === "" || source.endsWith("/");
+const isFolder = (source: string) => source === "" || source.endsWith("/");
 
 /** How often each file, or its labels, has been written from here. */
 export const useWrites = create<Record<string, number | undefined>>(() => ({}));
