@@ -3,7 +3,7 @@
 #include "gambol/core/text.h"
 #include "gambol/edit/detail/whole_clip.h"
 #include "gambol/edit/mirror.h"
-#include "gambol/rig/detail/map_curve.h"
+#include "gambol/rig/detail/mapped_curve.h"
 
 namespace gambol {
 namespace {
@@ -59,11 +59,12 @@ void swap_twin_weights(const Mesh& mesh, Curve<Weights>& curve) {
     for (std::size_t b = a + 1; b < targets.size(); ++b)
       if (are_twins(targets[a].name, targets[b].name)) twins.emplace_back(a, b);
   if (twins.empty()) return;
-  detail::map_curve(curve, [twins](Weights weights) {
+  const auto swapped = [twins](Weights weights) {
     for (const auto& [a, b] : twins)
       if (b < weights.size()) std::swap(weights[a], weights[b]);
     return weights;
-  });
+  };
+  curve = detail::mapped_curve(curve, swapped, swapped);
 }
 
 }  // namespace

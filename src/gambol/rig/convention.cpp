@@ -1,6 +1,6 @@
 #include "gambol/rig/convention.h"
 
-#include "gambol/rig/detail/map_curve.h"
+#include "gambol/rig/detail/mapped_curve.h"
 
 namespace gambol {
 
@@ -20,8 +20,9 @@ void change_basis(Character& character, const Quat& turn, float factor) {
     if (joint.tip) *joint.tip *= factor;
     for (Clip& clip : character.clips) {
       if (index >= std::ssize(clip.tracks)) continue;
-      detail::map_curve(clip.tracks[index].translation, move);
-      if (takes_turn) detail::map_curve(clip.tracks[index].rotation, rotate);
+      Track& track = clip.tracks[index];
+      track.translation = detail::mapped_curve(track.translation, move, move);
+      if (takes_turn) track.rotation = detail::mapped_curve(track.rotation, rotate, rotate);
     }
   }
   character.skeleton = Skeleton(std::move(joints));

@@ -10,6 +10,7 @@ namespace gambol::detail {
 /// is `slope_map`, which is linear, and perhaps a shift. A procedural curve keeps a copy of it.
 template <class T>
 [[nodiscard]] Curve<T> mapped_curve(const Curve<T>& curve, const auto& value_map, const auto& slope_map) {
+  if (curve.empty()) return curve;
   const auto each = [](std::span<const T> values, const auto& map) {
     std::vector<T> results(values.size());
     std::ranges::transform(values, results.begin(), map);
