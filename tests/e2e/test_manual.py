@@ -28,6 +28,7 @@ FENCE = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```$", re.M | re.S)
 NOT_RUN = {
     r"\./run$": "it installs and builds: test_run_script.py",
     r"\./run (test|lint|fuzz)\b": ".ci/run runs these",
+    r"\./run races": "it builds everything again, to run tests that run anyway",
     r"\./run bench|node bench/|(PYTHONPATH=\S+ )?bench/": "benchmarks take minutes; their filters are checked below",
     r"cmake ": "it builds: test_embed.py",
     r"pixi ": "it downloads a compiler and builds everything again",

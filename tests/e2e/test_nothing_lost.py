@@ -125,6 +125,17 @@ def test_a_gltf_and_its_data_file_never_disagree(gambol, killer, tmp_path):
     assert joints_at(gambol, folder / "ours.gltf", 0.25)["node2"].tolist() == wanted[1]
 
 
+def test_a_killed_merge_driver_leaves_our_file_or_the_merged_one(gambol, killer, inputs, tmp_path):
+    before, folder = shutil.copytree(inputs, tmp_path / "before"), tmp_path / "work"
+    subprocess.run(["git", "init", "-q", before], check=True)
+    old = shutil.copy(before / "arm.bvh", before / "mine").read_bytes()
+    command = "git-merge arm.bvh mine theirs.bvh arm.bvh"
+    new = (before / "theirs.bvh").read_bytes()
+    for _ in killed_at_each_step(gambol, killer, before, folder, command):
+        assert (folder / "mine").read_bytes() in (old, new)
+    assert (folder / "mine").read_bytes() == new
+
+
 def test_processes_share_the_graph_cache(gambol, inputs, tmp_path):
     def solve(number):
         environment = os.environ | {"GAMBOL_CACHE": str(tmp_path / "cache")}
