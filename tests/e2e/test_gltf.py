@@ -2,6 +2,7 @@
 
 import io
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -199,3 +200,60 @@ def test_a_file_that_is_cut_off_is_refused(gambol, rewritten, tmp_path):
         data = whole.read_bytes()
         for length in (5, 13, 21, len(data) // 2, len(data) - 1):
             gambol.refuses("info", saved(tmp_path, "cut" + whole.suffix, data[:length]), saying=["cut.gl"])
+
+
+def placed_square(folder):
+    """Two triangles that share an edge. Only the first one's material moves its texture."""
+    Image.new("RGB", (2, 2), "red").save(folder / "red.png")
+    transform = {"KHR_texture_transform": {"offset": [0.5, 0.25], "rotation": np.pi / 2, "scale": [2, 3]}}
+    infos = [{"index": 0, "extensions": transform}, {"index": 0}]
+    gltf, primitive = square(
+        4,
+        images=[{"uri": "red.png"}],
+        textures=[{"source": 0}],
+        materials=[{"name": f"m{n}", "pbrMetallicRoughness": {"baseColorTexture": i}} for n, i in enumerate(infos)],
+        extensionsUsed=list(transform),
+        scenes=[{"nodes": [0]}],
+    )
+    primitive["attributes"]["TEXCOORD_0"] = gltf.accessor([corner[:2] for corner in SQUARE])
+    gltf.root["meshes"][0]["primitives"] = [
+        primitive | {"indices": gltf.accessor(corners, "uint16"), "material": material}
+        for material, corners in enumerate([[0, 1, 2], [2, 1, 3]])
+    ]
+    return gltf.save(folder / "placed.gltf")
+
+
+def uvs_by_corner(gambol, file):
+    """Through OBJ, as a set of (material, u, v) in glTF's axes."""
+    gambol("convert", file, file.with_suffix(".obj"))
+    uvs, corners, material = [], set(), ""
+    for word, *rest in filter(None, map(str.split, file.with_suffix(".obj").read_text().splitlines())):
+        material = rest[0] if word == "usemtl" else material
+        uvs += [(round(float(rest[0]), 2), round(1 - float(rest[1]), 2))] if word == "vt" else []
+        corners |= {
+            (material, *uvs[int(corner.split("/")[1]) - 1])
+            for corner in rest
+            if word == "f" and "//" not in corner and "/" in corner
+        }
+    return corners
+
+
+def test_a_texture_transform_moves_the_uvs_once(gambol, tmp_path):
+    source = placed_square(tmp_path)
+    wanted = {("m0", 0.5, 0.25), ("m0", 0.5, -1.75), ("m0", 3.5, 0.25), ("m1", 0, 1), ("m1", 1, 0), ("m1", 1, 1)}
+    assert uvs_by_corner(gambol, source) == wanted
+    gambol("convert", source, tmp_path / "same.glb")
+    same = Opened(tmp_path / "same.glb")
+    assert same.root["materials"] == Opened(source).root["materials"]
+    uvs = same.values(same.root["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"])
+    assert uvs.tolist() == [corner[:2] for corner in SQUARE]
+
+    # gltfpack stores UVs as integers, and scales them back by this extension.
+    subprocess.run(["gltfpack", "-km", "-i", source, "-o", tmp_path / "packed.glb"], check=True, capture_output=True)
+    assert uvs_by_corner(gambol, tmp_path / "packed.glb") == wanted
+
+    # A take keeps the materials but not the stored UVs.
+    walk = [{"type": "position", "at": [0, 0, 0]}, {"type": "position", "at": [0, 0, 1]}]
+    shot = {"library": {"starter": True}, "scenery": [source.name], "agents": [{"name": "a", "constraints": walk}]}
+    gambol("solve", saved(tmp_path, "shot.json", json.dumps(shot)), "-o", tmp_path / "shot.glb")
+    assert uvs_by_corner(gambol, tmp_path / "shot.glb") >= wanted

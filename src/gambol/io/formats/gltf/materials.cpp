@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "gambol/io/detail/side_files.h"
+#include "gambol/io/formats/gltf/placement.h"
 #include "gambol/io/formats/gltf/reader.h"
 #include "gambol/io/formats/gltf/uri.h"
 #include "gambol/io/formats/gltf/writer.h"
@@ -39,8 +40,14 @@ TextureUse read_texture_use(const Json& root, const Json& info) {
   for (const Json& extension : member(texture, "extensions"))  // WebP and KTX2 pictures are named there.
     if (source->is_null()) source = &member(extension, "source");
   if (source->is_null()) return {};
-  return {index_among(*source, list(root, "images").size(), "image"),
-          static_cast<int>(std::min<std::size_t>(whole(info, "texCoord"), 255))};
+  return {index_among(*source, list(root, "images").size(), "image"), uv_set_of(info)};
+}
+
+/// What stands in for a material's metal and roughness, if it has none.
+const Json& glossiness_of(const Json& material) {
+  static const Json none;
+  if (!member(material, kPbr).is_null()) return none;
+  return member(member(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
 }
 
 std::string sniff_mime_type(std::string_view bytes) {
@@ -129,7 +136,10 @@ void write_material(Draft& draft, const Material& material, int old) {
     if (use.image != was.image && use.image < 0 && holder.is_object()) holder.erase(slot.key);
     if (use.image < 0) continue;
     if (use.image != was.image) holder[slot.key]["index"] = texture_for(draft, use.image);
-    if (use.uv_set != was.uv_set) holder[slot.key]["texCoord"] = use.uv_set;
+    if (use.uv_set == was.uv_set) continue;
+    Json& info = holder[slot.key];
+    info["texCoord"] = use.uv_set;
+    if (texture_transform(info).is_object()) info["extensions"]["KHR_texture_transform"].erase("texCoord");
   }
   if (pbr.is_null()) json.erase(kPbr);
   draft.append("materials", std::move(json));
@@ -149,13 +159,20 @@ Material read_material(const Json& root, const Json& json) {
     material.alpha_mode = static_cast<AlphaMode>(mode - kAlphaModes.begin());
   for (const TextureSlot& slot : kSlots)
     material.*slot.use = read_texture_use(root, member(slot.in_pbr ? pbr : json, slot.key));
-  if (const Json& glossy = member(member(json, "extensions"), "KHR_materials_pbrSpecularGlossiness");
-      pbr.is_null() && !glossy.is_null()) {
+  if (const Json& glossy = glossiness_of(json); !glossy.is_null()) {
     material.metallic = 0;
     read_numbers(glossy, "diffuseFactor", {material.base_colour.data(), 4});
     material.base_colour_texture = read_texture_use(root, member(glossy, "diffuseTexture"));
   }
   return material;
+}
+
+std::vector<const Json*> texture_infos(const Json& material) {
+  std::vector<const Json*> infos = {&member(glossiness_of(material), "diffuseTexture")};
+  for (const TextureSlot& slot : kSlots)
+    infos.push_back(&member(slot.in_pbr ? member(material, kPbr) : material, slot.key));
+  std::erase_if(infos, [](const Json* info) { return info->is_null(); });
+  return infos;
 }
 
 Image read_image(const GltfDocument& document, const Json& json, const ReadJob& job) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "gambol/core/text.h"
+#include "gambol/io/formats/gltf/placement.h"
 #include "gambol/io/formats/gltf/reader.h"
 #include "gambol/io/formats/gltf/writer.h"
 
@@ -116,10 +117,17 @@ Character read(ReadJob& job) {
   const std::vector<int> joint_of_node = read_skeleton(*document, job, character);
   for_each_entry(root, "images",
                  [&](const Json& image, int) { character.images.push_back(read_image(*document, image, job)); });
-  for_each_entry(root, "materials",
-                 [&](const Json& material, int) { character.materials.push_back(read_material(root, material)); });
-  for_each_entry(root, "meshes",
-                 [&](const Json& mesh, int) { character.meshes.push_back(read_mesh(accessors, mesh).mesh); });
+  for_each_entry(root, "materials", [&](const Json& material, int) {
+    character.materials.push_back(read_material(root, material));
+    if (!is_placed_alike(material))
+      job.monitor.warn(
+          {job.file},
+          fmt::format("material \"{}\" places its textures differently; outside glTF they all lie as the first does",
+                      character.materials.back().name));
+  });
+  for_each_entry(root, "meshes", [&](const Json& mesh, int) {
+    place_textures(character.meshes.emplace_back(read_mesh(accessors, mesh).mesh), root);
+  });
   for_each_entry(root, "skins",
                  [&](const Json& skin, int) { character.skins.push_back(read_skin(accessors, skin, joint_of_node)); });
   for_each_entry(root, "nodes", [&](const Json& node, int index) {

@@ -32,6 +32,8 @@ struct MeshReading {
 
 [[nodiscard]] MeshReading read_mesh(Accessors& accessors, const Json& mesh);
 [[nodiscard]] Material read_material(const Json& root, const Json& material);
+/// The entries of a material that name the textures which a Material holds, the colour's first.
+[[nodiscard]] std::vector<const Json*> texture_infos(const Json& material);
 [[nodiscard]] Image read_image(const GltfDocument& document, const Json& image, const ReadJob& job);
 /// `character` has its skeleton, meshes and parts already.
 [[nodiscard]] Clip read_clip(Accessors& accessors, int index, const Character& character,

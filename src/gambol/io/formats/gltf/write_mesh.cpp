@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "gambol/io/formats/gltf/fit_mesh.h"
+#include "gambol/io/formats/gltf/placement.h"
 #include "gambol/io/formats/gltf/reader.h"
 #include "gambol/io/formats/gltf/writer.h"
 
@@ -217,6 +218,7 @@ WrittenMesh write_mesh(Draft& draft, Mesh mesh, int old_index) {
     Accessors accessors(*draft.document);
     old = read_mesh(accessors, draft.source["meshes"][old_index]);
   }
+  unplace_textures(mesh, draft.root, old.mesh);
   split_vertices(mesh);
   add_missing_uv_sets(mesh, draft.character.materials);
   const int loose_slot = make_values_legal(mesh);
