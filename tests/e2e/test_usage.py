@@ -11,6 +11,7 @@ def test_convert_takes_its_output_as_other_commands_do(gambol, starter_folder, t
     gambol("convert", starter_folder / "walk.bvh", tmp_path / "one/walk.glb")
     gambol("convert", starter_folder / "walk.bvh", "-o", tmp_path / "other/walk.glb")
     assert (tmp_path / "one/walk.glb").read_bytes() == (tmp_path / "other/walk.glb").read_bytes()
+    gambol.refuses("convert", "a.bvh", "b.glb", "-o", "c.glb", saying=["b.glb", "give one"])
 
 
 def test_a_bad_number_names_its_option(gambol):

@@ -11,6 +11,7 @@ namespace {
 struct Arguments {
   std::filesystem::path input;
   std::filesystem::path output;
+  std::filesystem::path flagged_output;
   std::vector<std::filesystem::path> added;
   std::optional<double> fps;
   InputFlags flags;
@@ -37,7 +38,6 @@ int convert_take(const Arguments& arguments, const Take& take) {
 }
 
 int run(const Arguments& arguments) {
-  if (arguments.output.empty()) throw Error("OUT is required", "see `gambol convert --help`");
   if (is_take(arguments.input))
     require_take_writable(arguments.output);
   else if (extension_of(arguments.output) == ".take")
@@ -68,13 +68,19 @@ void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
   command.required("IN", arguments.input, "The file to read")
       .option("OUT", arguments.output, "The file to write")
-      .option("-o,--output", arguments.output, "OUT, as other commands take it")
+      .option("-o,--output", arguments.flagged_output, "OUT, as other commands take it")
       .option("--add", arguments.added, "Add this file's clips, bound by joint name; may be repeated")
       .option("--fps", arguments.fps, "Resample every clip at this rate")
       .flag("--relative-positions", arguments.relative_positions, "BVH positions add to OFFSET and do not replace it")
-      .flag("--outside-files", arguments.outside_files, "Let a glTF use data and pictures outside its own folder");
+      .flag("--outside-files", arguments.outside_files, "Let a model use data and pictures outside its own folder");
   arguments.flags.add_to(command);
-  command.on_run([&arguments] { return run(arguments); });
+  command.on_run([&arguments] {
+    if (!arguments.output.empty() && !arguments.flagged_output.empty())
+      throw Error({arguments.output}, "both this and -o name the file to write", "give one; --add takes more clips");
+    if (arguments.output.empty()) arguments.output = arguments.flagged_output;
+    if (arguments.output.empty()) throw Error("OUT is required", "see `gambol convert --help`");
+    return run(arguments);
+  });
 }
 
 const Registration registration("convert", "Write a file or a take in another format, keeping every key", define);
