@@ -62,10 +62,16 @@ def embedded(glb):
     return json.dumps(root).encode()
 
 
-def compressed(source):
+def compressed(folder):
+    plain = small_files.rigged_square()
+    del plain.root["meshes"][0]["primitives"][0]["targets"], plain.root["animations"]
+    for accessor in plain.root["accessors"]:  # Draco's tool takes neither morph targets nor sparse accessors.
+        accessor.pop("sparse", None)
+    plain.save(folder / "plain.gltf")
     files = {}
-    for number, packer in enumerate((["gltfpack", "-c"], ["gltfpack", "-cc"], ["draco_transcoder"])):
-        packed = source.with_name(f"packed-{number}.glb")
+    packers = [(["gltfpack", "-c"], "rig.glb"), (["gltfpack", "-cc"], "rig.glb"), (["draco_transcoder"], "plain.gltf")]
+    for number, (packer, name) in enumerate(packers):
+        source, packed = folder / name, folder / f"packed-{number}.glb"
         subprocess.run([*packer, "-i", source, "-o", packed], check=True, capture_output=True)
         files[f"{packed.stem}.gltf"] = embedded(packed.read_bytes())
     return files
@@ -123,7 +129,7 @@ def gambol(*words):
 def write(folder):
     shutil.rmtree(folder, ignore_errors=True)
     files = small_files.write(folder / "files", gambol)
-    files |= compressed(folder / "files/rig.glb")
+    files |= compressed(folder / "files")
     gambol("starter", folder / "starter")
     (folder / "files/mocap").mkdir()
     shutil.copy(folder / "starter/walk.bvh", folder / "files/mocap")
