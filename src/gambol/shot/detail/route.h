@@ -22,7 +22,7 @@ struct Goal {
   int constraint = -1;  ///< To blame, if the goal can't be met.
   int facing_constraint = -1;
   float height = 0;        ///< Of its place, which chooses between floors.
-  bool of_ground = false;  ///< The ground asks for it, and no constraint.
+  bool of_ground = false;  ///< The ground or a leg's length asks for it, and no constraint.
   int leap = -1;           ///< In Profile::leaps, for a jump that takes the agent over something.
 };
 
