@@ -106,7 +106,10 @@ void Actor::require_success(const Monitor& monitor) const {
   Refusal refusal = *attempt.fit.refusal;
   Actor by_beam{tables, {}, options, obstacles};
   by_beam.options.search = SearchMethod::Beam;
-  const auto blame = [&](const Agent& trial) { return by_beam.search(trial, monitor).fit.refusal; };
+  const auto blame = [&](const Agent& trial) {
+    monitor.progress("looking for a value that works", 0);
+    return by_beam.search(trial, monitor).fit.refusal;
+  };
   if (refusal.remedy.empty() && options.search == SearchMethod::Exact && !blame(agent))
     refusal.remedy = "use the beam search, which solves it";
   if (refusal.remedy.empty()) refusal.remedy = nearest_that_works(agent, refusal.constraint, blame);

@@ -69,7 +69,8 @@ std::vector<Dial> dials_of(std::vector<Constraint> constraints, std::size_t inde
   return dials;
 }
 
-/// Steps outwards both ways, then halves the gap to the first value that works. Values are whole tenths.
+/// Steps outwards both ways, then halves the gap to the first value that works. Values are whole tenths, and
+/// large ones are found to a hundredth of their size.
 std::optional<double> nearest_setting(const Dial& dial, const std::function<bool(double)>& works) {
   const auto tenths = [](double value) { return std::round(value * 10) / 10; };
   std::array<double, 2> failed = {dial.value, dial.value};
@@ -83,8 +84,11 @@ std::optional<double> nearest_setting(const Dial& dial, const std::function<bool
         failed[way] = good;
         continue;
       }
-      for (double middle = 0; middle = tenths((good + failed[way]) / 2), middle != good && middle != failed[way];)
+      while (std::abs(good - failed[way]) > 0.01 * good) {
+        const double middle = tenths((good + failed[way]) / 2);
+        if (middle == good || middle == failed[way]) break;
         (works(middle) ? good : failed[way]) = middle;
+      }
       return good;
     }
   return std::nullopt;
@@ -95,19 +99,27 @@ std::optional<double> nearest_setting(const Dial& dial, const std::function<bool
 std::string nearest_that_works(const Agent& agent, int constraint,
                                const std::function<std::optional<Refusal>(const Agent&)>& refusal_of) {
   for (const Dial& dial : constraint < 0 ? std::vector<Dial>() : dials_of(agent.constraints, constraint)) {
+    const bool is_place = place_in(agent.constraints[constraint]) != nullptr;
     bool others_too = false;
-    const auto setting = nearest_setting(dial, [&](double value) {
+    const auto with = [&](double value, bool ends_there) {
       Agent trial = agent;
-      auto& constraints = trial.constraints;
-      dial.set(constraints[constraint], value);
-      const std::optional<Refusal> refusal = refusal_of(trial);
+      dial.set(trial.constraints[constraint], value);
+      if (ends_there) trial.constraints.resize(constraint + 1);
+      return trial;
+    };
+    const auto works_so_far = [&](double value) { return !refusal_of(with(value, true)); };
+    const auto works = [&](double value) {
+      const std::optional<Refusal> refusal = refusal_of(with(value, false));
       // A later place may be refused before this one has been tried at all.
-      if (refusal && (refusal->constraint <= constraint || place_in(constraints[constraint]) == nullptr)) return false;
-      if (refusal) constraints.erase(constraints.begin() + constraint + 1, constraints.end());
-      if (refusal && refusal_of(trial)) return false;
+      if (refusal && (refusal->constraint <= constraint || !is_place || !works_so_far(value))) return false;
       others_too = refusal.has_value();
       return true;
-    });
+    };
+    // Trials are far quicker without the later constraints, which are often not to blame.
+    std::optional<double> setting;
+    if (is_place && constraint + 1 < std::ssize(agent.constraints) && !works_so_far(dial.value))
+      setting = nearest_setting(dial, works_so_far);
+    if (!setting || !works(*setting)) setting = nearest_setting(dial, works);
     if (setting) return dial.say(*setting) + (others_too ? ", and then later constraints must change too" : "");
   }
   return "no nearby value works either: change the constraints round it, or add clips that do this";
