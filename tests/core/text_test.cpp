@@ -30,6 +30,7 @@ TEST(ParseNumber, TakesWhatPeopleWriteAndNothingElse) {
 
 TEST(NearestWord, FindsTheTypo) {
   EXPECT_EQ(nearest_word("Postion", std::vector<std::string>{"label", "position", "direction"}), "position");
+  EXPECT_EQ(nearest_word("walk", std::vector<std::string>{"Idle", "Walking_Backwards", "Walking_A"}), "Walking_A");
 }
 
 TEST(Units, ParseByNameOrNumber) {

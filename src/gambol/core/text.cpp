@@ -131,7 +131,13 @@ std::optional<double> parse_number(std::string_view word) {
 }
 
 std::string nearest_word(std::string_view word, std::span<const std::string> known) {
-  const auto best = std::ranges::min_element(known, {}, [&](const auto& other) { return edit_distance(word, other); });
+  // "Walk" is nearer to "Walking_A" than to "Idle", though not as near as to a word with one slip.
+  const std::string part = lower_case(word);
+  const auto best = std::ranges::min_element(known, {}, [&](const std::string& other) {
+    const std::size_t edits = edit_distance(word, other);
+    const bool holds = part.size() >= 3 && lower_case(other).find(part) != std::string::npos;
+    return std::pair(edits <= 1 ? 0 : holds ? 1 : 2, edits);
+  });
   return best == known.end() ? std::string() : *best;
 }
 
