@@ -104,11 +104,11 @@ std::vector<double> sheet_times(const Stretch& stretch, const PreviewOptions& op
   if (options.time)
     first = std::clamp(std::round((*options.time - stretch.from) * fps) - std::floor(most / 2.0), 0.0,
                        std::max(frames - most, 0.0));
-  else
-    step = std::ceil(frames / most);
+  else  // Steps that differ by a frame would look like jerks where they are short.
+    step = most > 1 && frames >= 4.0 * most ? (frames - 1) / (most - 1) : std::ceil(frames / most);
   std::vector<double> times;
   for (int cell = 0; cell < most && first + cell * step < frames; ++cell)
-    times.push_back(stretch.from + (first + cell * step) / fps);
+    times.push_back(stretch.from + std::round(first + cell * step) / fps);
   return times;
 }
 
