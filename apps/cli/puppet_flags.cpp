@@ -124,8 +124,15 @@ Puppet PuppetFlags::make(Walk walk) const {
   if (!handles.empty()) {
     naming({handles}, [&] { set_handles(made, puppet::load_handles(handles), console()); });
   } else if (!made.rig || !body.empty()) {
-    const auto plan = chosen<puppet::BodyPlan>(kBodies, !body.empty() ? body : wanted.empty() ? "auto" : "human");
-    naming({input}, [&] { set_handles(made, suggest_handles(made, plan), console()); });
+    const auto plan = chosen<puppet::BodyPlan>(kBodies, body.empty() ? "auto" : body);
+    puppet::Handles found = naming({input}, [&] { return suggest_handles(made, plan); });
+    if (body.empty() && !wanted.empty() && !has_human_skeleton(found)) {
+      console().warn({input},
+                     "it shows no clear arms and legs, so the skeleton is a guess; `gambol puppet new --save-handles` "
+                     "writes it out to correct");
+      found = naming({input}, [&] { return suggest_handles(made, puppet::BodyPlan::Human); });
+    }
+    naming({input}, [&] { set_handles(made, found, console()); });
   }
   if (wanted.empty()) return made;
   const bool human = has_human_skeleton(made.rig->handles);

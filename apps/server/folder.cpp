@@ -123,12 +123,6 @@ std::shared_ptr<const Character> Folder::character(std::string_view name, const 
   return character;
 }
 
-void require_other_file(const fs::path& output, const fs::path& input, std::string_view role) {
-  // A sequence's pattern is no file, so it can only be compared by name.
-  if (std::error_code missing; output == input || fs::equivalent(output, input, missing))
-    throw Error({output}, fmt::format("this is {}", role), "save the result under another name");
-}
-
 std::string version_of(std::string_view bytes) {
   return fmt::format("{:x}-{:x}", bytes.size(), std::hash<std::string_view>()(bytes));
 }

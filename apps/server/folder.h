@@ -60,9 +60,6 @@ class Folder {
   std::list<Loaded> loaded_;  ///< The last used first.
 };
 
-/// Refuses to save a result over a file that it is made from. `role` says what that is, as in "the shot's ground".
-void require_other_file(const std::filesystem::path& output, const std::filesystem::path& input, std::string_view role);
-
 /// The version of a file that holds these bytes.
 [[nodiscard]] std::string version_of(std::string_view bytes);
 

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "gambol/io/animator_scene.h"
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/io.h"
 #include "gambol/starter/game_moves.h"
 
@@ -36,6 +37,13 @@ BakedMix bake_file(const AnimatorFile& file, const Arguments& arguments) try {
   throw error.within({arguments.mix});
 }
 
+void warn_of_late_cues(const AnimatorFile& file, const Arguments& arguments) {
+  const double end = file.baking.duration.value_or(INFINITY);
+  const auto late = std::ranges::find_if(file.setup.cues, [&](const Cue& cue) { return cue.time > end; });
+  if (late != file.setup.cues.end())
+    console().warn({arguments.mix}, fmt::format("the cue at {:g} s comes after the end, at {:g} s", late->time, end));
+}
+
 void define(Command& command) {
   auto& arguments = command.arguments<Arguments>();
   command.required("MIX", arguments.mix, "The animator file to play")
@@ -47,7 +55,9 @@ void define(Command& command) {
     require_writable(arguments.output);
     const AnimatorFile file =
         load_animator(arguments.mix, {.built_in = {{"@starter", starter_with_game_moves}}}, console());
+    detail::require_no_part_of(file, arguments.output);
     const BakedMix baked = bake_file(file, arguments);
+    if (!arguments.duration) warn_of_late_cues(file, arguments);
     Character result = *file.character;
     result.clips = {baked.clip};
     save(result, arguments.output, {}, console());

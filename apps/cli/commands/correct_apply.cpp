@@ -57,6 +57,7 @@ void print_report(const CorrectFileReport& report, const Arguments& arguments) {
 
 int run(const Arguments& arguments) {
   CorrectionSet set = load_corrections(arguments.set);
+  if (set.corrections.empty()) console().warn({arguments.set}, "it holds no correction yet; see `gambol correct add`");
   for (const std::string& name : arguments.muted) set.named(name).muted = true;
   CorrectFileOptions options = arguments.options;
   options.reading = arguments.shot.options();

@@ -69,10 +69,14 @@ Json describe(const MotionGraph& graph) {
 
 void print(const MotionGraph& graph) {
   const Library& library = graph.library();
-  if (const auto dropped = graph.dropped(); !dropped.empty()) {
+  if (std::vector<Dropped> dropped = graph.dropped(); !dropped.empty()) {
+    const std::size_t scraps = std::erase_if(dropped, [](const Dropped& part) { return part.to - part.from < 0.09; });
     fmt::print("Dropped:\n");
     for (const Dropped& part : dropped)
       fmt::print("  {}, {:.2f} to {:.2f} s: {}\n", part.clip, part.from, part.to, part.reason);
+    if (scraps > 0)
+      fmt::print("  {} of a frame or two, which --json lists\n",
+                 scraps == 1 ? "1 scrap" : fmt::format("{} scraps", scraps));
   }
   const auto mirrored = std::ranges::count(library.clips, true, &LibraryClip::mirrored);
   fmt::print("{} clips{}: {} frames at {} a second, {} kept ({:.1f}%), {} transitions\n",

@@ -44,6 +44,9 @@ int run(const Arguments& arguments) {
   const Character character = take ? pose_scene(*take, arguments.rest ? std::nullopt : std::optional(arguments.time))
                                    : arguments.flags.load(arguments.file);
   const Clip* clip = arguments.rest || character.clips.empty() ? nullptr : &character.clips.front();
+  if (clip != nullptr && !take && arguments.time > clip->end() + 0.5)
+    console().warn({arguments.file},
+                   fmt::format("the clip ends at {:.4g} s, before {:g} s", clip->end(), arguments.time));
   if (writes) {
     std::size_t vertices = 0;
     for (const Part& part : character.parts) vertices += character.meshes[part.mesh].positions.size();

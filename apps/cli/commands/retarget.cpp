@@ -2,6 +2,7 @@
 
 #include "cli/clip_files.h"
 #include "cli/console.h"
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/joint_map_file.h"
 
 namespace gambol::cli {
@@ -15,6 +16,7 @@ struct Arguments {
 };
 
 int run(const Arguments& arguments) {
+  detail::require_other_file(arguments.files.output, arguments.character, "the character, which would lose its clips");
   JointMap map = arguments.map.empty() ? JointMap() : read_joint_map(arguments.map);
   arguments.files.apply([&](const Character& source) {
     Character target = arguments.character_flags.load(arguments.character);

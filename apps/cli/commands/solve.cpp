@@ -8,6 +8,7 @@
 #include "cli/report.h"
 #include "gambol/core/text.h"
 #include "gambol/io/take_file.h"
+#include "gambol/shot/detail/inputs.h"
 
 namespace gambol::cli {
 namespace {
@@ -112,6 +113,7 @@ int run(Arguments& arguments) {
   const Shard shard = shard_of(arguments);
   require_take_writable(arguments.output);
   Shot shot = read_shot(arguments.shot);
+  detail::require_no_part_of(shot, arguments.output);
   require_take_writable(arguments.output, (count_agents(shot) + shard.count - 1) / shard.count);
   arguments.flags.apply_to(shot);
   if (arguments.seed) shot.seed = static_cast<std::uint64_t>(*arguments.seed);

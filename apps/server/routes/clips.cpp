@@ -4,6 +4,7 @@
 #include "gambol/edit/glitches.h"
 #include "gambol/edit/loop.h"
 #include "gambol/edit/trim.h"
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/io.h"
 #include "gambol/io/label_file.h"
 #include "server/routes.h"
@@ -153,7 +154,7 @@ Response send_edited_clip(Folder& folder, const Request& request) {
 Response save_edited_clip(Folder& folder, const Request& request) {
   const std::filesystem::path output = folder.resolve(request.text("output"));
   require_writable(output);
-  require_other_file(output, folder.root() / request.text("path"), "the file that the clip is cut from");
+  detail::require_other_file(output, folder.root() / request.text("path"), "the file that the clip is cut from");
   Character character = *clip_file(folder, request);
   character.clips = {edited_clip(folder, request, character).clip};
   const Clip labelled{.name = character.clips[0].name, .labels = std::exchange(character.clips[0].labels, {})};

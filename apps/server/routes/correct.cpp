@@ -5,6 +5,7 @@
 #include "gambol/correct/heat_map.h"
 #include "gambol/correct/revising.h"
 #include "gambol/correct/set_file.h"
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/mesh_sequence.h"
 #include "server/packet.h"
 #include "server/routes/correct_desk.h"
@@ -166,7 +167,7 @@ Response export_corrected(CorrectionDesk& desk, const Request& request) {
   const auto open = desk.shot(request);
   const std::string& name = request.text("path");
   const std::filesystem::path output = desk.folder.resolve(name);
-  require_other_file(output, open->file, "the animation that is being corrected");
+  detail::require_other_file(output, open->file, "the animation that is being corrected");
   if (request.text("version") != "*" && has_sequence(output))
     throw Refusal(409, {name}, "such a sequence is there already", "overwrite it, or save under another name");
   CorrectFileOptions options{.reading = open->reading};

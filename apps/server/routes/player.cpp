@@ -4,6 +4,7 @@
 #include <deque>
 #include <thread>
 
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/io.h"
 #include "gambol/play/steering.h"
 #include "gambol/starter/game_moves.h"
@@ -208,9 +209,7 @@ Response bake_mix(Folder& folder, const Request& request) {
   const std::filesystem::path output = folder.resolve(request.text("to"));
   require_writable(output);
   const AnimatorFile file = MixReader(folder).read(path, request.body, request.monitor);
-  require_other_file(output, file.character_source.file, "the animator's character");
-  for (const auto& [name, source] : file.sources)
-    require_other_file(output, source.model.file, "a clip that the animator plays");
+  detail::require_no_part_of(file, output);
   BakedMix baked = bake(file, file.baking, request.monitor);
   Character result = *file.character;
   result.clips = {std::move(baked.clip)};

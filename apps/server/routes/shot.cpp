@@ -6,6 +6,7 @@
 #include "gambol/core/files.h"
 #include "gambol/draw/preview.h"
 #include "gambol/io/take_file.h"
+#include "gambol/shot/detail/inputs.h"
 #include "gambol/shot/solve_shot.h"
 #include "server/closing.h"
 #include "server/routes.h"
@@ -54,17 +55,6 @@ void require_bvh_names_free(const Folder& folder, const std::filesystem::path& f
       throw Refusal(409, {entry.name}, "this file is there already", "overwrite it, or save under another name");
 }
 
-void require_no_part_of(const Shot& shot, const std::filesystem::path& output) {
-  for (const ShotCharacter& character : shot.characters)
-    require_other_file(output, character.file, "a character of the shot");
-  for (const ShotLibrary& library : shot.libraries)
-    for (const ClipEntry& entry : library.spec.clips) require_other_file(output, entry.files, "in the shot's library");
-  if (shot.ground) require_other_file(output, shot.ground->file, "the shot's ground");
-  for (const MeshParts& piece : shot.scenery) require_other_file(output, piece.file, "the shot's scenery");
-  for (const Obstacle& obstacle : shot.obstacles)
-    if (obstacle.mesh) require_other_file(output, obstacle.mesh->file, "an obstacle of the shot");
-}
-
 /// Solves the saved file afresh, as `gambol solve` does, so the two write the same bytes.
 Response export_shot(Folder& folder, const Request& request) {
   const std::string &name = request.text("to"), version = request.text_or("version", "");
@@ -72,7 +62,7 @@ Response export_shot(Folder& folder, const Request& request) {
   const std::string extension = extension_of(output);
   const bool is_picture = extension == ".png" || extension == ".gif" || extension == ".mp4";
   const Shot shot = read_shot(folder.resolve(request.text("path")));
-  require_no_part_of(shot, output);
+  detail::require_no_part_of(shot, output);
   if (!is_picture) require_take_writable(output, count_agents(shot));
   (void)folder.replace(name, version, [](const auto&) {});  // Asks about a file in the way before the long part.
   // The page shows the solver's warnings already.

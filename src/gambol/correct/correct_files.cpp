@@ -101,6 +101,36 @@ void dress(MeshShot& cache, const fs::path& mesh, const LoadOptions& loading, co
   cache.character = dressed.character;
 }
 
+/// Refuses a sculpt that is mostly untouched on another frame of the clip, but not on the one that was named.
+void require_sculpted_frame(const CorrectionSet& set, const MeshShot& shot, std::span<const Vec3> posed,
+                            std::span<const Vec3> sculpt) {
+  constexpr double kMostFrames = 1000;
+  const float still = 2e-4f * detail::extent_of(posed);
+  const auto moved_from = [&](std::span<const Vec3> shape) {
+    std::size_t moved = 0;
+    for (std::size_t vertex = 0; vertex < shape.size(); ++vertex)
+      moved += (shape[vertex] - sculpt[vertex]).norm() > still ? 1 : 0;
+    return moved;
+  };
+  const std::size_t moved = moved_from(posed);
+  if (shot.clip == nullptr || moved < posed.size() / 2) return;
+  const VertexMatch match = match_shot(set, shot);
+  const double first =
+      std::max(std::round(shot.times[0] * shot.fps) - kMostFrames / 2, std::ceil(shot.clip->start() * shot.fps));
+  std::vector<double> times;
+  for (int frame = 0; frame < kMostFrames && (first + frame) / shot.fps <= shot.clip->end(); ++frame)
+    times.push_back((first + frame) / shot.fps);
+  if (times.empty()) return;
+  const MeshShot near = play_meshes(shot.character, shot.clip, times);
+  std::pair<std::size_t, double> best = {moved, 0};
+  for (std::size_t frame = 0; frame < times.size(); ++frame)
+    best = std::min(best, {moved_from(match.gather(near.positions(frame), set.rest.positions)), times[frame]});
+  if (best.first < moved / 3)
+    throw Error(
+        fmt::format("it was sculpted from the frame at {:.6g} s, and not at {:.6g} s", best.second, shot.times[0]),
+        fmt::format("give --time {:.6g}", best.second));
+}
+
 }  // namespace
 
 CorrectionSet new_correction_set(const fs::path& rest, const MeshShotOptions& reading, const Monitor& monitor) {
@@ -133,6 +163,7 @@ std::vector<Contradiction> add_correction(CorrectionSet& set, const std::string&
       monitor.warn({files.sculpt}, "its vertices were reordered, merged or split, and are matched to the set's");
     return match.gather(mesh.positions, posed);
   });
+  naming(files.sculpt, [&] { require_sculpted_frame(set, shot, posed, sculpt); });
   if (!files.region.empty())
     options.region = naming(files.region, [&] {
       const bool is_mesh = std::ranges::count(readable_extensions(), extension_of(files.region)) > 0;

@@ -6,6 +6,7 @@
 #include "gambol/io/detail/byte_order.h"
 #include "gambol/io/detail/json_reader.h"
 #include "gambol/io/formats/gltf/uri.h"
+#include "gambol/io/io.h"
 
 namespace gambol {
 namespace {
@@ -130,6 +131,8 @@ std::string correction_text(const Correction& correction) {
 CorrectionSet load_corrections(const std::filesystem::path& file) {
   if (std::error_code ignored; !std::filesystem::exists(file, ignored))
     throw Error({file}, "there is no such set", "check the path, or make one with `gambol correct new`");
+  if (std::ranges::count(readable_extensions(), extension_of(file)) > 0)
+    throw Error({file}, "this is a model, and not a set of corrections", "name the set's file first");
   const auto root = JsonValue::read(file);
   root.require_version(kVersion);
   if (!root.find("corrections") || !root.find("rest"))

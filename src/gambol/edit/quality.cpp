@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "gambol/edit/detail/in_place.h"
 #include "gambol/edit/detail/signal.h"
 
 namespace gambol {
@@ -21,8 +22,11 @@ float by_pace(float pace, float walking, float running) {
 void list_foot_faults(const Footing& footing, float size, double start, std::vector<std::string>& faults) {
   const float pace = footing.pace / size;
   if (footing.planted > by_pace(pace, 0.01f, 0.025f) * size || footing.slip > by_pace(pace, 0.08f, 0.2f) * size)
-    faults.push_back(fmt::format("feet slide: {:.1f} cm/s when planted and {:.1f} on average, worst at {:.2f} s",
-                                 100 * footing.planted, 100 * footing.slip, start + footing.worst_slip_frame / kRate));
+    faults.push_back(fmt::format("feet slide: {:.1f} cm/s when planted and {:.1f} on average, worst at {:.2f} s{}",
+                                 100 * footing.planted, 100 * footing.slip, start + footing.worst_slip_frame / kRate,
+                                 detail::is_in_place(footing, size)
+                                     ? "; it is played in place, and is right if a game moves it at that speed"
+                                     : ""));
   if (std::isinf(footing.hover))
     faults.push_back(
         fmt::format("a foot stands where there is no ground at {:.2f} s", start + footing.hover_frame / kRate));

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "gambol/core/text.h"
 #include "gambol/edit/detail/signal.h"
 #include "gambol/edit/detail/stance.h"
 #include "gambol/edit/mirror.h"
@@ -143,6 +144,15 @@ PreparedClip mirrored(PreparedClip clip, const Mirror& mirror) {
   return clip;
 }
 
+void warn_of_clips_in_place(std::span<const PreparedClip> clips, const Monitor& monitor) {
+  std::vector<std::string> names;
+  for (const PreparedClip& clip : clips)
+    if (clip.in_place) names.push_back(clip.clip.name);
+  if (!names.empty())
+    monitor.warn({}, "clips that are played in place take an agent nowhere: " + listed(names, 3) +
+                         "; to travel, add clips with root motion, or \"starter\": true");
+}
+
 void stand_upright(Library& library) {
   std::vector<Planted> contacts;
   contacts.reserve(library.frames.size());
@@ -166,6 +176,7 @@ Library assemble_library(std::vector<PreparedClip> clips, const LibraryOptions& 
     library.dropped.insert(library.dropped.end(), clip.dropped.begin(), clip.dropped.end());
   std::erase_if(clips, [](const PreparedClip& clip) { return clip.clip.count == 0; });
   if (clips.empty()) throw Error("the library has no clip of half a second or more", "add clips of a person moving");
+  warn_of_clips_in_place(clips, monitor);
 
   const std::vector<Performer> performers = performers_of(clips);
   const Performer& leader = *std::ranges::max_element(performers, {}, &Performer::frames);

@@ -53,6 +53,10 @@ const Format& reader_for(const std::filesystem::path& file, std::string_view byt
     throw Error({file}, fmt::format("Gambol writes {} but does not read it", format.name), "export it as glTF or FBX");
   }
   if (const Format* format = by_extension(file, &Format::read)) return *format;
+  if (extension_of(file) == ".json")
+    throw Error({file}, "this is not a format that Gambol reads as a model",
+                "use `gambol solve` on a shot, or `gambol bake` on an animator, and give its result");
+  if (extension_of(file) == ".puppet") throw Error({file}, "a puppet is not a model", "use `gambol puppet render`");
   throw Error({file}, "this is not a format that Gambol reads", "use one of " + listed(readable_extensions(), 99));
 }
 

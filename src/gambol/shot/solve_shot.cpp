@@ -58,10 +58,23 @@ CrowdReport report_crowd(const Shot& shot, int crowd, const Roster& roster, cons
   return report;
 }
 
+void warn_of_other_up_axis(const Shot& shot, const Monitor& monitor) {
+  if (shot.ground) return;
+  for (const Agent& agent : shot.agents) {
+    Eigen::AlignedBox3f places;
+    for (const Constraint& constraint : agent.constraints)
+      if (const Vec3* place = place_in(constraint)) places.extend(*place);
+    if (!places.isEmpty() && places.sizes().y() > 2.5f && places.sizes().z() == 0)
+      return monitor.warn({shot.file, 0, position_of(agent, -1).place},
+                          "its places differ in y, which is up and is ignored with no ground; the floor is x and z");
+  }
+}
+
 SolvedShot solve(const Shot& shot, const Assets& assets, const SolveOptions& options, Shard shard,
                  const Monitor& monitor) {
   if (shot.agents.empty() && shot.crowds.empty())
     throw Error("it has no agents", R"(add "agents": [{"name": ..., "constraints": [...]}], or "crowds")");
+  warn_of_other_up_axis(shot, monitor);
   const Roster roster = make_roster(shot, assets, monitor);
   Production production = produce(shot, assets, roster, options, shard, monitor);
 

@@ -80,9 +80,8 @@ std::string put_back(std::span<Vec3> sculpt, std::span<const Vec3> posed) {
                 "give the frame that it was sculpted from");
   for (Vec3& position : sculpt) position = map * position;
   return fmt::format(
-      "the sculpt came back {:.4g} times the size, turned by {:.1f} degrees and perhaps moved; it is "
-      "laid back over the posed mesh",
-      1 / scale, degrees(angle));
+      "the sculpt came back {}turned by {:.1f} degrees and perhaps moved; it is laid back over the posed mesh",
+      std::abs(scale - 1) < 5e-4f ? "" : fmt::format("{:.4g} times the size, ", 1 / scale), degrees(angle));
 }
 
 std::vector<Vec3> sculpted_offsets(const WeldedMesh& mesh, std::span<const Vec3> base, std::span<const Vec3> sculpt,

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "gambol/edit/detail/in_place.h"
 #include "gambol/edit/detail/level.h"
 #include "gambol/edit/detail/signal.h"
 #include "gambol/edit/glitches.h"
@@ -211,7 +212,10 @@ PreparedClip prepare_clip(const SourceClip& source) {
   prepared.performance = isolate(figure, resample(source.skeleton, clip, from, to));
   calm_extremities(prepared.performance);
   ease_twitches(prepared.performance);
-  prepared.contacts = find_contacts(trace_feet(prepared.performance.figure, prepared.performance.frames));
+  const FootPaths feet = trace_feet(prepared.performance.figure, prepared.performance.frames);
+  prepared.contacts = find_contacts(feet);
+  const bool stays = on_ground(feet.hips.back() - feet.hips.front()).norm() < 0.1f * feet.size;
+  prepared.in_place = stays && is_in_place(measure_footing(feet), feet.size);
   prepared.clip.tilt_degrees = level(prepared.performance, prepared.contacts);
   prepared.clip.start = from;
   prepared.clip.count = prepared.performance.frames.size();

@@ -12,6 +12,7 @@ struct PreparedClip {
   std::vector<bool> usable;
   std::vector<Label> labels;
   std::vector<Dropped> dropped;
+  bool in_place = false;  ///< It walks or runs with no root motion.
 };
 
 /// Nothing of the performance is left where the clip is too short to use; `dropped` then says so.

@@ -69,9 +69,13 @@ const Cast& Assets::cast(int library, int character, const Monitor& monitor) con
   const auto& [file, joint_map] = entry_of(characters_, character, "character");
   if (file.empty()) return casts_.try_emplace(key, clips).first->second;
   try {
-    return casts_
-        .try_emplace(key, clips, load(file, {}, monitor), joint_map.empty() ? JointMap() : read_joint_map(joint_map))
-        .first->second;
+    const JointMap map = joint_map.empty() ? JointMap() : read_joint_map(joint_map);
+    const Cast& cast = casts_.try_emplace(key, clips, load(file, {}, monitor), map).first->second;
+    if (cast.scale() > 5 || cast.scale() < 0.05f)
+      monitor.warn({file}, fmt::format("its legs are {:.3g} times as long as the performer's; if its unit is wrong, "
+                                       "use `gambol convert --unit`",
+                                       cast.scale()));
+    return cast;
   } catch (const Error& error) {
     throw error.within({file});
   }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gambol/shot/shot.h"
+
+namespace gambol::detail {
+
+/// Refuses to save over a character, clip or mesh that the shot names.
+void require_no_part_of(const Shot& shot, const std::filesystem::path& output);
+
+}  // namespace gambol::detail
