@@ -257,3 +257,14 @@ def test_a_texture_transform_moves_the_uvs_once(gambol, tmp_path):
     shot = {"library": {"starter": True}, "scenery": [source.name], "agents": [{"name": "a", "constraints": walk}]}
     gambol("solve", saved(tmp_path, "shot.json", json.dumps(shot)), "-o", tmp_path / "shot.glb")
     assert uvs_by_corner(gambol, tmp_path / "shot.glb") >= wanted
+
+
+@pytest.mark.parametrize("kind", ["obj", "ply"])
+def test_no_mesh_file_is_written_that_could_not_be_read(gambol, tmp_path, kind):
+    output = tmp_path / f"out.{kind}"
+    gltf, primitive = square()
+    gltf.root["nodes"] = [{"scale": [1e10] * 3, "children": [1]}, {"scale": [1e10] * 3, "mesh": 0}]
+    gambol.refuses("convert", gltf.save(tmp_path / "vast.gltf"), output, saying=[output.name, "beyond 1e15"])
+    primitive["attributes"] = {}
+    gambol.refuses("convert", gltf.save(tmp_path / "bare.gltf"), output, saying=[output.name, "none to write"])
+    assert not output.exists()

@@ -4,11 +4,11 @@
 
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
+#include "gambol/io/detail/rest_meshes.h"
 #include "gambol/io/detail/side_files.h"
 #include "gambol/io/detail/srgb.h"
 #include "gambol/io/detail/unique_names.h"
 #include "gambol/io/formats/obj/obj.h"
-#include "gambol/io/still.h"
 
 namespace gambol::detail::obj {
 namespace {
@@ -26,8 +26,7 @@ class Writer {
  public:
   explicit Writer(const WriteJob& job) : job_(job), file_(job.file) {}
 
-  void write() {
-    const std::vector<Mesh> meshes = still_scene(job_.character, nullptr, 0).meshes;
+  void write(const std::vector<Mesh>& meshes) {
     print("# Written by Gambol{}\n", job_.character.source.converted ? ", in metres with Y up" : "");
     UniqueNames used_names;
     for (const Material& material : job_.character.materials)
@@ -113,11 +112,8 @@ std::string one_line(std::string_view name, std::string_view otherwise) {
 }
 
 void write(const WriteJob& job) {
-  if (job.character.parts.empty())
-    throw Error("OBJ holds only meshes, and there is none to write", "write a skeleton as .glb, .fbx or .bvh");
-  if (!job.clips.empty())
-    job.monitor.warn({job.file}, "OBJ holds no animation, so this is the rest pose; `gambol pose` writes any other");
-  Writer(job).write();
+  const std::vector<Mesh> meshes = rest_meshes(job, "OBJ");
+  Writer(job).write(meshes);
 }
 
 }  // namespace gambol::detail::obj

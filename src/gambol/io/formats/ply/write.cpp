@@ -4,8 +4,8 @@
 
 #include "gambol/core/files.h"
 #include "gambol/io/detail/byte_order.h"
+#include "gambol/io/detail/rest_meshes.h"
 #include "gambol/io/detail/srgb.h"
-#include "gambol/rig/skinning.h"
 
 namespace gambol::detail {
 namespace {
@@ -81,11 +81,7 @@ void append_faces(std::string& bytes, const Mesh& mesh, std::uint32_t first_vert
 }  // namespace
 
 void write_ply(const WriteJob& job) {
-  if (job.character.parts.empty())
-    throw Error("PLY holds only meshes, and there is none to write", "write a skeleton as .glb, .fbx or .bvh");
-  if (!job.clips.empty())
-    job.monitor.warn({job.file}, "PLY holds no animation, so this is the rest pose; `gambol pose` writes any other");
-  const std::vector<Mesh> meshes = posed_meshes(job.character, nullptr, 0);
+  const std::vector<Mesh> meshes = rest_meshes(job, "PLY");
   const Layout layout = layout_of(meshes);
   std::string vertices, faces;
   std::size_t vertex_count = 0, face_count = 0;
