@@ -210,9 +210,10 @@ def test_bend_takes_one_clip_through_places(gambol, tmp_path):
     gambol.refuses("bend", tmp_path / "take.glb", late, "-o", tmp_path / "bent.glb", saying=["shot.json", "6.00 s"])
 
 
-def test_a_long_leg_is_walked_as_calmly_as_a_short_one(gambol, tmp_path):
+@pytest.mark.parametrize("on_the_way", [[], [direction(3, 8, 200)]])
+def test_a_long_leg_is_walked_as_calmly_as_a_short_one(gambol, tmp_path, on_the_way):
     _, short = solve(gambol, tmp_path, [position(0, 0), position(15, 40)])
-    take, long = solve(gambol, tmp_path, [position(0, 0), position(150, 400)])
+    take, long = solve(gambol, tmp_path, [position(0, 0), *on_the_way, position(150, 400)])
     assert take.distances(150, 400)[-1] < 0.001
     assert take.times[-1] == pytest.approx(10 * short["duration"], rel=0.1)
     assert len(long["clips"]) < 13 * len(short["clips"])

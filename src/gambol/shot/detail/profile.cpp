@@ -5,6 +5,7 @@
 #include "gambol/edit/detail/signal.h"
 #include "gambol/edit/detail/sole_gauge.h"
 #include "gambol/shot/detail/crossing.h"
+#include "gambol/shot/detail/waypoints.h"
 
 namespace gambol::detail {
 namespace {
@@ -234,35 +235,6 @@ class Surveyor {
   Profile profile_;
   std::vector<FloorPoint> floors_;
 };
-
-/// Goals that have only a time go before it or after it by when the agent is likely to be there.
-void insert_in_order(Route& route, Goal goal, float usual_speed) {
-  std::vector<Goal>& goals = route.goals;
-  const auto is_later = [&](const Goal& other) { return other.at && other.along > goal.along; };
-  auto place = std::ranges::find_if(goals, is_later);
-  if (place == goals.end())
-    place = std::prev(
-        std::ranges::find_if(goals.rbegin(), goals.rend(), [](const Goal& one) { return one.at.has_value(); }).base());
-  const Goal *before = nullptr, *after = nullptr;
-  for (const Goal& other : goals) {
-    if (!other.at || !other.time) continue;
-    if (!is_later(other)) before = &other;
-    if (is_later(other) && after == nullptr) after = &other;
-  }
-  double time = 0;
-  if (before != nullptr) {
-    const double moving =
-        after != nullptr ? *after->time - *before->time - route.standing_time(*before->time, *after->time) : 0;
-    const double seconds =
-        (goal.along - before->along) * (after != nullptr ? moving / (after->along - before->along) : 1 / usual_speed);
-    time = *before->time + seconds;
-    for (std::size_t round = 0; round < 4 * route.spans.size(); ++round)
-      time = *before->time + seconds + route.standing_time(*before->time, time + 1);
-  }
-  goal.constraint = place->constraint;
-  while (place != goals.begin() && !std::prev(place)->at && std::prev(place)->time.value_or(0) > time) --place;
-  goals.insert(place, goal);
-}
 
 }  // namespace
 

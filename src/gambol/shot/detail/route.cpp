@@ -6,14 +6,14 @@
 
 #include "gambol/core/text.h"
 #include "gambol/shot/detail/profile.h"
+#include "gambol/shot/detail/waypoints.h"
 
 namespace gambol::detail {
 namespace {
 
 constexpr double kSameTime = 1e-3;
-constexpr float kLooseSpacing = 1.0f;  // Metres between the goals that stand for a curve.
-constexpr float kLongestLeg = 30;      // Metres. Over twice this, unbent motion drifts too far for the search to price.
-constexpr double kRunUp = 2.5;         // Seconds before an action that opens a shot.
+constexpr float kLooseSpacing = 1.0f;      // Metres between the goals that stand for a curve.
+constexpr double kRunUp = 2.5;             // Seconds before an action that opens a shot.
 constexpr double kLongestTake = 2 * 3600;  // Seconds.
 constexpr double kShortestPiece = 0.1;     // Seconds of an interrupted span that are worth keeping.
 constexpr float kBeyondTopSpeed = 1.5f;    // More than longer and quicker strides together could ever give.
@@ -81,6 +81,7 @@ class Planner {
     }
     list_goals();
     if (survey) add_ground_goals(route_, repertoire_.usual_speed);
+    if (repertoire_.searches) divide_long_legs(route_, repertoire_.usual_speed);
     return std::move(route_);
   }
 
@@ -397,31 +398,15 @@ class Planner {
 
   void list_goals() {
     float along = 0;
-    float reached = 0;  // The furthest that the goals with no place, since the last with one, may happen.
-    double time = 0;
     for (const Stop& stop : stops_) {
-      const bool curved = !stop.curve.empty();
-      const float length = stop.at && repertoire_.searches ? stop.along - along : 0;
-      const int pieces = curved ? std::max(2, static_cast<int>((stop.along - along) / kLooseSpacing))
-                                : static_cast<int>(length / kLongestLeg);
+      const int pieces = stop.curve.empty() ? 0 : std::max(2, static_cast<int>((stop.along - along) / kLooseSpacing));
       for (int piece = 1; piece < pieces; ++piece) {
         const float on = std::lerp(along, stop.along, static_cast<float>(piece) / static_cast<float>(pieces));
-        if (curved || on > reached)
-          route_.goals.push_back({.at = route_.guide.position(on),
-                                  .loose = true,
-                                  .along = on,
-                                  .constraint = stop.constraint,
-                                  .of_ground = !curved});
+        route_.goals.push_back(
+            {.at = route_.guide.position(on), .loose = true, .along = on, .constraint = stop.constraint});
       }
       route_.goals.push_back(static_cast<const Goal&>(stop));
-      if (stop.at) {
-        reached = along = stop.along;
-        time = stop.time.value_or(time);
-      } else {
-        reached = stop.time ? std::max(reached, along + kBeyondTopSpeed * repertoire_.top_speed *
-                                                            static_cast<float>(*stop.time - time))
-                            : INFINITY;
-      }
+      if (stop.at) along = stop.along;
     }
   }
 
