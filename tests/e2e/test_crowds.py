@@ -137,6 +137,12 @@ def test_a_mesh_is_scattered_over_its_chosen_level_faces(gambol, tmp_path):
         b'sep=,\n"z","x",\n"-2","1,5",\n3,4,\n',
         b"# seats\n1.5  0 -2\n4 0 3\n",
         b"1.5,-2\n4,3",
+        b"x z\n1,5 -2,0\n4,0 3,0\n",
+        b'name,x,z\n#1,1.5,-2\n# row 2, 18" wide\n#2,4,3\n',
+        b"#,x,z\n1,1.5,-2\n2,4,3\n",
+        b"# z,x\n-2,1.5\n3,4\n",
+        b"# z x\n-2 1.5\n3 4\n",
+        b'Plan\nSeats 18" wide\nBlock A\nv3\nx,z\n1.5,-2\n4,3\n',
         b"seat,x,z\n-,m,m\nA,1.5,-2\nB,4,3\nTotal,5.5,1\n",
     ],
 )
@@ -297,3 +303,11 @@ def test_shards_gather_into_one_machines_bytes_at_any_thread_count(gambol, tmp_p
 def test_refusals(gambol, tmp_path, change, more, saying):
     (tmp_path / "bad.csv").write_text("x,z\n1,2\n3,far\n")
     gambol.refuses("solve", write(tmp_path, WALKERS | change, **more), "-o", tmp_path / "x.take", saying=saying)
+
+
+@pytest.mark.parametrize("row", ["1.5m,2m", "#N/A,2", "5 2,1"])
+def test_no_row_of_a_table_is_passed_over(gambol, tmp_path, row):
+    (tmp_path / "seats.csv").write_text(f"x,z\n{row}\n3,4\n")
+    shot = {"library": {"starter": True}, "crowds": [{"name": "c", "points": "seats.csv", "duration": 1}]}
+    (tmp_path / "shot.json").write_text(json.dumps(shot))
+    gambol.refuses("solve", tmp_path / "shot.json", "-o", tmp_path / "a.take", saying=["seats.csv:2", "x is"])

@@ -33,10 +33,7 @@ class PointReader {
     const std::vector<TableRow>& rows = table_.rows;
     auto first = std::find_if(rows.cbegin(), rows.cend(), [&](const TableRow& row) { return take_titles(row); });
     first = first != rows.cend() ? first + 1 : start_without_titles(rows);
-    // A row of units may follow the titles.
-    if (first != rows.cend() &&
-        std::ranges::none_of(first->cells, [](const std::string& cell) { return grouped_number(cell).has_value(); }))
-      ++first;
+    if (first != rows.cend() && detail::may_be_units(*first)) ++first;
     std::vector<CrowdPoint> points;
     points.reserve(rows.cend() - first);
     for (const TableRow& row : std::span(first, rows.cend())) points.push_back(point_of(row));

@@ -267,14 +267,16 @@ void require_attributes_on_points(const PointRows& table) {
 std::span<const TableRow> rows_below(const PointRows& table, std::size_t titles, const ConstraintColumns& columns) {
   const auto rows = std::span(table.rows).subspan(titles + 1);
   if (rows.empty()) throw Error({table.file}, "it has no points", "add a row for each constraint below the titles");
-  const bool has_numbers =
-      std::ranges::any_of(rows[0].cells, [](const std::string& cell) { return grouped_number(cell).has_value(); });
+  // A label needs no number.
+  const bool has_units = may_be_units(rows[0]) && std::ranges::none_of(rows[0].cells, [](const std::string& cell) {
+                           return equal_ignoring_case(cell, "label");
+                         });
   for (const TableRow& row : rows)
     if (row.cells.size() > columns.width())
       throw Error(table.where(row),
                   fmt::format("it has {} cells, and the table {} columns", row.cells.size(), columns.width()),
                   "where numbers have decimal commas, put semicolons between them");
-  return has_numbers || rows.size() == 1 ? rows : rows.subspan(1);
+  return has_units && rows.size() > 1 ? rows.subspan(1) : rows;
 }
 
 }  // namespace

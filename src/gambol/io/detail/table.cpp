@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include "gambol/core/error.h"
@@ -10,14 +11,16 @@
 namespace gambol::detail {
 namespace {
 
-/// The first of tab, semicolon and comma that at least half the lines have outside quotes. Commas come last, since
-/// they may be decimal.
+constexpr std::size_t kMostHeadRows = 200;
+
+/// For a table with no titles: the first of tab, semicolon and comma that at least half the lines have outside quotes.
+/// Commas come last, since they may be decimal.
 char find_divider(std::string_view text) {
   constexpr std::string_view kDividers = "\t;,";
   std::size_t lines = 0, seen = 0;
   std::array<std::size_t, 3> counts{};
   bool quoted = false, blank = true, comment = false;
-  for (const char letter : text) {
+  for (char previous = 0; const char letter : text) {
     if (letter == '\n' && !quoted) {
       for (std::size_t kind = 0; kind < counts.size() && !blank; ++kind) counts[kind] += seen >> kind & 1;
       lines += blank ? 0 : 1;
@@ -27,7 +30,10 @@ char find_divider(std::string_view text) {
     }
     comment = comment || (blank && letter == '#');
     if (comment) continue;
-    quoted = quoted != (letter == '"');
+    if (letter == '"' &&
+        (quoted || blank || previous == '"' || previous == ' ' || kDividers.find(previous) != std::string_view::npos))
+      quoted = !quoted;
+    previous = letter;
     if (const std::size_t kind = kDividers.find(letter); kind != std::string_view::npos && !quoted)
       seen |= std::size_t{1} << kind;
     blank = blank && (letter == '\n' || letter == ' ' || letter == '\t');
@@ -50,23 +56,22 @@ std::string plain_text(std::string_view text) {
   return plain + '\n';
 }
 
-}  // namespace
+bool starts_with_hash(const TableRow& row) { return row.cells[0].starts_with('#'); }
 
-std::vector<TableRow> parse_table(std::string bytes, const std::filesystem::path& file) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0"))
-    throw Error({file}, "this is a spreadsheet's own file", "save it as CSV");
-  const std::string text = plain_text(decode_text(std::move(bytes)));
-  const bool declared = text.starts_with("sep=") && text.size() > 5;
-  const char divider = declared ? text[4] : find_divider(text);
+struct SplitText {
   std::vector<TableRow> rows;
-  long line = declared ? 2 : 1;
+  long unclosed = 0;  ///< The line of a quote that never ends.
+};
+
+SplitText split_rows(std::string_view text, char divider, long line, std::size_t most = SIZE_MAX) {
+  std::vector<TableRow> rows;
   TableRow row{line};
   std::string cell;
   bool quoted = false;
-  for (std::size_t at = declared ? text.find('\n') + 1 : 0; at < text.size(); ++at) {
-    if (!quoted && text[at] == '#' && row.cells.empty() && trimmed(cell).empty()) at = text.find('\n', at);
+  for (std::size_t at = 0; at < text.size() && rows.size() < most; ++at) {
     const char letter = text[at];
     line += letter == '\n' ? 1 : 0;
+    if (letter == '\n' && !row.cells.empty() && starts_with_hash(row)) quoted = false;  // It may be a comment.
     if (letter == '"' && quoted && text[at + 1] == '"') {
       cell += text[++at];
     } else if (letter == '"' && (quoted || trimmed(cell).empty())) {
@@ -82,8 +87,53 @@ std::vector<TableRow> parse_table(std::string bytes, const std::filesystem::path
       row = {line};
     }
   }
-  if (quoted) throw Error({file, row.line}, "a quote is never closed", "close it, or remove it");
-  return rows;
+  return {std::move(rows), quoted ? row.line : 0};
+}
+
+/// A row with two titles or more, above one of two cells or more. One that starts with # is the last resort.
+std::optional<std::size_t> find_titles(std::span<const TableRow> rows,
+                                       const std::function<bool(std::string_view)>& is_title) {
+  for (const bool hashed : {false, true})
+    for (std::size_t row = 0; row + 1 < std::min(rows.size(), kMostHeadRows); ++row)
+      if (starts_with_hash(rows[row]) == hashed && rows[row + 1].cells.size() > 1 &&
+          std::ranges::count_if(rows[row].cells, is_title) > 1)
+        return row;
+  return std::nullopt;
+}
+
+void drop_comments(std::vector<TableRow>& rows, std::optional<std::size_t> titles, char divider) {
+  const long title_line = titles ? rows[*titles].line : std::numeric_limits<long>::max();
+  // numpy writes "# x z" above two columns.
+  if (titles && divider == ' ' && rows[*titles].cells[0] == "#" &&
+      rows[*titles].cells.size() > rows[*titles + 1].cells.size())
+    rows[*titles].cells.erase(rows[*titles].cells.begin());
+  std::erase_if(rows, [&](const TableRow& row) {
+    if (!starts_with_hash(row) || row.line == title_line) return false;
+    const bool is_prose = row.cells[0] == "#" || row.cells[0].starts_with("# ");
+    return row.line < title_line || is_prose ||
+           std::ranges::none_of(row.cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
+  });
+}
+
+}  // namespace
+
+std::vector<TableRow> parse_table(std::string bytes, const std::filesystem::path& file,
+                                  const std::function<bool(std::string_view)>& is_title) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0"))
+    throw Error({file}, "this is a spreadsheet's own file", "save it as CSV");
+  const std::string text = plain_text(decode_text(std::move(bytes)));
+  const bool declared = text.starts_with("sep=") && text.size() > 5;
+  const std::string_view body = std::string_view(text).substr(declared ? text.find('\n') + 1 : 0);
+  const char divider = [&] {
+    if (declared) return text[4];
+    for (const char candidate : {'\t', ';', ',', ' '})
+      if (find_titles(split_rows(body, candidate, 1, kMostHeadRows).rows, is_title)) return candidate;
+    return find_divider(text);
+  }();
+  auto [rows, unclosed] = split_rows(body, divider, declared ? 2 : 1);
+  if (unclosed > 0) throw Error({file, unclosed}, "a quote is never closed", "close it, or remove it");
+  drop_comments(rows, find_titles(rows, is_title), divider);
+  return std::move(rows);
 }
 
 }  // namespace gambol::detail

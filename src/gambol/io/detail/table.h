@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,9 @@ struct TableRow {
 };
 
 /// The rows of a CSV file as spreadsheets save it: in any encoding and with any line ends, divided by commas,
-/// semicolons, tabs or spaces, with quotes and a "sep=" line. Empty rows and those that start with # are left out.
-[[nodiscard]] std::vector<TableRow> parse_table(std::string bytes, const std::filesystem::path& file);
+/// semicolons, tabs or spaces, with quotes and a "sep=" line. The row of titles, known by `is_title`, shows the
+/// divider. Empty rows and comments are left out: lines that start with # and are neither titles nor data below them.
+[[nodiscard]] std::vector<TableRow> parse_table(std::string bytes, const std::filesystem::path& file,
+                                                const std::function<bool(std::string_view)>& is_title);
 
 }  // namespace gambol::detail
