@@ -238,6 +238,12 @@ def uvs_by_corner(gambol, file):
     return corners
 
 
+def test_a_texture_transform_may_flatten_the_uvs(gambol, tmp_path):
+    source = placed_square(tmp_path)
+    source.write_text(source.read_text().replace('"scale": [2, 3]', '"scale": [2, 0]'))
+    assert {uv for uv in uvs_by_corner(gambol, source) if uv[0] == "m0"} == {("m0", 0.5, 0.25), ("m0", 0.5, -1.75)}
+
+
 def test_a_texture_transform_moves_the_uvs_once(gambol, tmp_path):
     source = placed_square(tmp_path)
     wanted = {("m0", 0.5, 0.25), ("m0", 0.5, -1.75), ("m0", 3.5, 0.25), ("m1", 0, 1), ("m1", 1, 0), ("m1", 1, 1)}

@@ -10,21 +10,23 @@ namespace {
 using UvMove = Eigen::AffineCompact2f;
 using UvSets = std::vector<Attribute<Vec2>>;
 
-UvMove uv_move_of(const Json& info) {
+UvMove uv_move_of(const Json& info, bool back = false) {
   const Json& transform = texture_transform(info);
   Vec2 offset = Vec2::Zero(), scale = Vec2::Ones();
   float angle = 0;
   read_numbers(transform, "offset", {offset.data(), 2});
   read_numbers(transform, "scale", {scale.data(), 2});
   read_numbers(transform, "rotation", {&angle, 1});
+  // gltfpack scales by 0 where a coordinate is constant. Any value then comes out right.
+  for (float& factor : scale) factor = back && std::abs(factor) < 1e-15f ? 1 : factor;
   const UvMove move(Eigen::Translation2f(offset) * Eigen::Rotation2Df(-angle) * Eigen::Scaling(scale));
-  return move.inverse().matrix().allFinite() ? move : UvMove::Identity();
+  return back ? move.inverse() : move;
 }
 
 /// By UV set.
-std::map<int, UvMove> uv_moves_of(const Json& material) {
+std::map<int, UvMove> uv_moves_of(const Json& material, bool back = false) {
   std::map<int, UvMove> moves;
-  for (const Json* info : texture_infos(material)) moves.emplace(uv_set_of(*info), uv_move_of(*info));
+  for (const Json* info : texture_infos(material)) moves.emplace(uv_set_of(*info), uv_move_of(*info, back));
   return moves;
 }
 
@@ -59,8 +61,8 @@ void move_uv_sets(UvSets& sets, const Mesh& mesh, const Json& root, bool back) {
   for (const Face& face : mesh.faces) {
     if (face.material < 0 || face.material >= std::ssize(seen) || seen[face.material]) continue;
     seen[face.material] = true;
-    for (const auto& [set, move] : uv_moves_of(materials[face.material]))
-      if (!move.matrix().isIdentity(0)) by_set[set].emplace(face.material, back ? move.inverse() : move);
+    for (const auto& [set, move] : uv_moves_of(materials[face.material], back))
+      if (!move.matrix().isIdentity(0)) by_set[set].emplace(face.material, move);
   }
   for (const auto& [set, moves] : by_set)
     if (set < std::ssize(sets) && !sets[set].empty()) move_uv_set(sets[set], mesh, moves);
