@@ -12,7 +12,7 @@ export TSAN_OPTIONS
 
 status=0
 "$1" -m pytest -q tests/e2e/test_{graph,solve,relations,ground,crowds,studio_server}.py || status=1
-npx --no-install playwright test --config studio --timeout 900000 '/(shot|clips|player|correct|diff|stage|share)\.spec' || status=1
+npx --no-install playwright test --config studio '/(shot|clips|player|correct|diff|stage|share)\.spec' || status=1
 if grep -rh '^SUMMARY' "$reports" | sort | uniq -c | grep .; then
   echo "The reports are in $reports" >&2
   status=1

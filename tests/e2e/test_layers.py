@@ -48,7 +48,8 @@ def test_public_headers_hold_no_internals(root):
 def test_only_the_atomic_file_opens_files_to_write(root):
     writing = re.compile(r'ofstream|std::fstream|copy_file|O_WRONLY|O_RDWR|fopen\(.*"[wa]')
     sources = [file for folder in ("src", "apps", "python") for file in (root / folder).rglob("*.cpp")]
-    assert [file.name for file in sources if writing.search(file.read_text())] == ["files.cpp"]
+    # A crowd's FBX is patched after it is written, so that writer opens an AtomicFile's draft itself.
+    assert {file.name for file in sources if writing.search(file.read_text())} == {"files.cpp", "to_fbx.cpp"}
 
 
 def test_no_two_headers_define_one_type_or_constant(root):
