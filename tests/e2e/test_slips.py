@@ -34,13 +34,27 @@ def test_no_result_replaces_the_character_that_it_is_made_from(gambol, hero, man
         ["solve", write_shot(tmp_path, WALK, character=hero.name)],
         ["bake", saved(tmp_path, "mix.json", json.dumps(MIX))],
         ["retarget", starter_folder / "walk.bvh", "--to", hero],
+        ["pose", hero],
     ):
         gambol.refuses(*command, "-o", tmp_path / "." / hero.name, saying=["hero.glb", "character", "another name"])
     assert hero.read_bytes() == mannequin.read_bytes()
 
 
-def test_a_cycle_that_is_played_in_place_is_called_so(gambol, starter_folder, tmp_path):
-    gambol("loop", starter_folder / "walk.bvh", "--in-place", "-o", tmp_path / "treadmill.bvh")
+@pytest.mark.parametrize("clips", ["mocap", "mocap/*.bvh", "mocap/walk.bvh"])
+def test_no_take_replaces_a_clip_of_its_library(gambol, starter_folder, tmp_path, clips):
+    clip = saved(tmp_path, "mocap/walk.bvh", (starter_folder / "walk.bvh").read_bytes())
+    gambol.refuses("solve", write_shot(tmp_path, WALK, {"clips": [clips]}), "-o", clip, saying=["library"])
+
+
+def test_no_take_replaces_its_crowds_table(gambol, tmp_path):
+    gambol("solve", write_shot(tmp_path, WALK), "-o", tmp_path / "seats.geo")
+    shot = write_shot(tmp_path, WALK, crowds=[{"name": "c", "points": "seats.geo", "duration": 1}])
+    gambol.refuses("solve", shot, "-o", tmp_path / "seats.geo", saying=["a table of the shot"])
+
+
+@pytest.mark.parametrize("gait", ["walk", "run"])
+def test_a_cycle_that_is_played_in_place_is_called_so(gambol, starter_folder, tmp_path, gait):
+    gambol("loop", starter_folder / f"{gait}.bvh", "--in-place", "-o", tmp_path / "treadmill.bvh")
     assert "played in place" in gambol("check", tmp_path / "treadmill.bvh", code=1).stdout
     warnings = gambol("graph", tmp_path / "treadmill.bvh", starter_folder).stderr
     assert "played in place take an agent nowhere: treadmill;" in warnings

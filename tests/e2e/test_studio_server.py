@@ -116,8 +116,9 @@ def test_a_file_that_changed_is_not_overwritten_unasked(studio, folder):
     assert (folder / "own.txt").read_text() == "mine"
 
 
-def test_no_result_is_saved_over_the_model_that_it_is_made_from(studio, folder, starter_folder):
-    model = (starter_folder / "mannequin.glb").read_bytes()
+def test_no_result_is_saved_over_the_model_that_it_is_made_from(gambol, studio, folder):
+    gambol("starter", folder / "starter")
+    model = (folder / "starter/mannequin.glb").read_bytes()
     (folder / "hero.glb").write_bytes(model)
     mix = {"gambol": 1, "character": "hero.glb", "duration": 1, "animations": [{"name": "walk"}]}
     walk = [{"type": "position", "at": [0, 0, 0]}, {"type": "position", "at": [0, 0, 3]}]

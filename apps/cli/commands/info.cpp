@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "gambol/core/text.h"
+#include "gambol/diff/detail/words.h"
 #include "gambol/io/label_file.h"
 
 namespace gambol::cli {
@@ -55,23 +56,24 @@ Json describe(const Character& character) {
 }
 
 void print_summary(const Character& character) {
+  using detail::printable_words;
   const Convention& source = character.source;
   fmt::print("Unit       {}{}{}\n", unit_name(source.unit), source.unit == kCmuUnit ? " (0.056444 m)" : "",
              source.unit_guessed ? ", guessed; --unit overrides" : "");
   fmt::print("Up axis    {}{}\n", up_axis_name(source.up), source.up_guessed ? ", guessed; --up overrides" : "");
-  fmt::print("Joints     {}: {}\n", character.skeleton.size(), listed(character.skeleton.names(), 80));
+  fmt::print("Joints     {}: {}\n", character.skeleton.size(), printable_words(listed(character.skeleton.names(), 80)));
   fmt::print("Clips      {}\n", character.clips.size());
   for (const Clip& clip : character.clips) {
-    fmt::print("  {}: {:.3f} s at {:.6g} fps{}\n", clip.name, clip.duration(), clip.fps,
+    fmt::print("  {}: {:.3f} s at {:.6g} fps{}\n", printable_words(clip.name), clip.duration(), clip.fps,
                clip.start() == 0 ? "" : fmt::format(", from {:.3f} s", clip.start()));
     for (const Label& label : clip.labels)
-      fmt::print("    {} from {:.2f} to {:.2f} s\n", label.name, label.from, label.to);
+      fmt::print("    {} from {:.2f} to {:.2f} s\n", printable_words(label.name), label.from, label.to);
   }
   if (character.meshes.empty()) return;
   fmt::print("Meshes     {}\n", character.meshes.size());
   for (const Mesh& mesh : character.meshes)
-    fmt::print("  {}: {} vertices, {} faces{}{}\n", mesh.name, mesh.positions.size(), mesh.faces.size(),
-               mesh.influences.empty() ? "" : ", skinned",
+    fmt::print("  {}: {} vertices, {} faces{}{}\n", printable_words(mesh.name), mesh.positions.size(),
+               mesh.faces.size(), mesh.influences.empty() ? "" : ", skinned",
                mesh.morph_targets.empty() ? "" : fmt::format(", {} morph targets", mesh.morph_targets.size()));
   fmt::print("Materials  {}\nImages     {}\n", character.materials.size(), character.images.size());
 }

@@ -5,6 +5,7 @@
 
 #include "cli/console.h"
 #include "cli/input.h"
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/still.h"
 
 namespace gambol::cli {
@@ -40,6 +41,8 @@ void print_joints(const Skeleton& skeleton, const Pose& pose, bool as_json) {
 int run(const Arguments& arguments) {
   const bool writes = !arguments.output.empty();
   if (writes) require_writable(arguments.output);
+  detail::require_other_file(arguments.output, arguments.file,
+                             "the character, which would lose its skeleton and clips");
   const std::optional<Take> take = arguments.flags.load_take(arguments.file);
   const Character character = take ? pose_scene(*take, arguments.rest ? std::nullopt : std::optional(arguments.time))
                                    : arguments.flags.load(arguments.file);

@@ -44,6 +44,7 @@ struct Shot {
   std::vector<Agent> agents;
   std::vector<Relation> relations;
   std::vector<Crowd> crowds;
+  std::vector<std::filesystem::path> tables;  ///< The files that its points and constraints were read from.
 };
 
 /// Reads a shot file. Paths in it come back relative to the working folder.

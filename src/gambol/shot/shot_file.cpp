@@ -151,8 +151,9 @@ class ShotReader {
       value.allow_keys({"file", "first_frame"});
       if (const auto first = value.find("first_frame")) options.first_frame = number_within(*first, 0, 1e6);
     }
+    const auto& file = shot_.tables.emplace_back(path_of(value.is_text() ? value : value["file"]));
     const auto written = std::ssize(shot_.agents);
-    for (Agent& agent : read_point_table(path_of(value.is_text() ? value : value["file"]), options)) {
+    for (Agent& agent : read_point_table(file, options)) {
       const auto end = shot_.agents.begin() + written;
       const auto own = std::ranges::find(shot_.agents.begin(), end, agent.name, &Agent::name);
       if (own == end)
@@ -201,6 +202,7 @@ class ShotReader {
 
   Crowd crowd_of(const JsonValue& value) {
     Crowd crowd = read_crowd(value, shot_.fps);
+    if (const auto points = value.find("points"); points && points->is_text()) shot_.tables.push_back(path_of(*points));
     crowd.library = library_for(value);
     if (const auto character = value.find("character")) crowd.characters = {character_for(*character)};
     if (const auto characters = value.find("characters")) {

@@ -4,7 +4,7 @@
 
 namespace gambol::detail {
 
-/// Refuses to save over a character, clip or mesh that the shot names.
+/// Refuses to save over a character, clip, mesh or table that the shot reads.
 void require_no_part_of(const Shot& shot, const std::filesystem::path& output);
 
 }  // namespace gambol::detail

@@ -125,6 +125,9 @@ class MotionReader {
     if (word.starts_with(':')) return read_setting(word);
     if (const auto number = parse_integer(word); number && text_.at_line_end()) return begin_frame(*number);
     const auto bone = numbers_.find(word);
+    if (bone == numbers_.end() && frame_numbers_.empty())
+      text_.fail(fmt::format("{} stands where the first frame's number should", quoted_word(word)),
+                 "put # before a title, and nothing after a frame's number");
     if (bone == numbers_.end())
       text_.fail(fmt::format("{} is not a bone of {}", quoted_word(word), skeleton_name_),
                  fmt::format("copy the motion's own skeleton beside it as {}.asf", job_.file.stem().string()));
