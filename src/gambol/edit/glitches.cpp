@@ -88,8 +88,10 @@ double performance_start(const Figure& figure, const Clip& clip) {
   };
   if (!out_by(start, 0.9f)) return start;
   double lowered = start;
-  for (int held = 0; lowered < last && out_by(lowered, 0.4f); lowered += 1 / clip.fps)
-    if (++held > kLongestCalibration) return start;
+  for (int held = 0; lowered < last && out_by(lowered, 0.4f); ++held) {
+    if (held == kLongestCalibration) return start;
+    lowered += 1 / clip.fps;
+  }
   // Arms that stay out for most of a clip are the performance.
   return lowered - start < 0.7 * (last - start) ? lowered : start;
 }
