@@ -1,7 +1,6 @@
 """Takes from the command line, and their exports as other programs read them."""
 
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -159,9 +158,10 @@ def test_a_take_keeps_its_characters_when_their_files_have_gone(gambol, corpus, 
 def test_a_large_crowd_is_small_and_exports_in_little_memory(gambol, stadium, tmp_path):
     assert stadium.stat().st_size < 50000 * 30
     assert "50000: fans.0" in gambol("info", stadium).stdout
-    with subprocess.Popen([gambol.path, "convert", stadium, tmp_path / "out.usda"]) as export:
-        _, status, usage = os.wait4(export.pid, 0)
-    assert status == 0 and usage.ru_maxrss < 400_000  # Kilobytes. Its poses would take 30 GB.
+    # A child of this process would start its peak at this process's size.
+    export = ["/usr/bin/time", "--format=%M", gambol.path, "convert", stadium, tmp_path / "out.usda"]
+    peak = int(subprocess.run(export, capture_output=True, text=True, check=True).stderr.split()[-1])
+    assert peak < 400_000  # Kilobytes. Its poses would take 30 GB.
     assert (tmp_path / "out.usda").read_text().count("instanceable = true") == 50000
     gambol.refuses("convert", stadium, tmp_path / "out.fbx", saying=["out.fbx", "no room", "--agent"])
     gambol.refuses("convert", stadium, tmp_path / "out.glb", "--fps", 1000, saying=["out.glb", "GB", "--agent"])
