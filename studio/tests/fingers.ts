@@ -58,6 +58,16 @@ export class Fingers {
     await this.up(0);
   }
 
+  /** A drag that is still fast when the finger lifts, however slow the machine. */
+  async flick(from: Spot, across: number): Promise<void> {
+    const start = Date.now() / 1000;
+    for (let step = 0; step <= 5; step++) {
+      const type = step === 0 ? "touchStart" : step < 5 ? "touchMove" : "touchEnd";
+      const touchPoints = [{ x: from.x + (across * Math.min(step, 4)) / 4, y: from.y }];
+      await this.session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: start + 0.008 * step });
+    }
+  }
+
   /** Two fingers either side of `centre`, from one distance apart to another. */
   async pinch(centre: Spot, from: number, to: number): Promise<void> {
     const pair = (apart: number) => ({

@@ -164,7 +164,7 @@ test("a device that drops mid-drag frees its handle; it and a late watcher catch
   const watcher = await join({ role: "Watch" });
   await expectOnePose(host, cat, watcher);
   cat.errors.length = 0;
-  await watcher.drag("head", 30, 0);
+  await watcher.fingers.flick(await watcher.spot("head"), 80);
   await expect(watcher.page.getByRole("button", { name: "Zoom back" })).toBeVisible();
   await watcher.tap("Zoom back");
   await expectOnePose(host, cat, watcher);

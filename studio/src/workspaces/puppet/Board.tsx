@@ -72,8 +72,10 @@ export function Board({ label, size, focus, hasStrip, className = "", onPress, m
     const observer = new ResizeObserver(measure);
     measure();
     observer.observe(board);
-    // React listens passively, and a trackpad's pinch would zoom the whole page.
-    board.addEventListener("wheel", (event) => event.preventDefault(), { passive: false });
+    // React listens passively, and a trackpad's pinch would zoom the whole page. Chromium would take a flick for an
+    // unseen fling, and the next tap would only stop it.
+    for (const name of ["wheel", "touchmove"])
+      board.addEventListener(name, (event) => event.preventDefault(), { passive: false });
     return () => observer.disconnect();
   }, []);
 

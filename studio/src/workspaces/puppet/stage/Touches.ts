@@ -49,6 +49,8 @@ export class Touches {
     // Safari zooms the whole page on "gesturestart", whatever touch-action says.
     for (const name of ["contextmenu", "gesturestart"])
       root.addEventListener(name, (event) => event.preventDefault(), options);
+    // Else Chromium takes a flick for an unseen fling, and the next tap only stops it.
+    root.addEventListener("touchmove", (event) => this.fingers.size > 0 && event.preventDefault(), options);
     document.addEventListener("visibilitychange", () => this.liftAll(), options);
   }
 
