@@ -76,10 +76,11 @@ test("layers are recorded over each other, muted, redone and undone", async ({ s
   await expect.poll(lift).toBeCloseTo(0, 0);
 
   await device.tap("Record");
-  await perform("right foot");
+  // A hand has no close neighbour to be caught in its place while the first layer moves the body.
+  await perform("right hand");
   await expect.poll(lift, "the first layer plays meanwhile").toBeCloseTo(25, 0);
   await device.tap("Stop");
-  await expect.poll(moved).toEqual([["left_foot"], ["right_foot"]]);
+  await expect.poll(moved).toEqual([["left_foot"], ["right_hand"]]);
 
   await layer("Layer 2").getByRole("button", { name: "Record again" }).tap();
   await perform("left hand");
