@@ -56,8 +56,9 @@ class PointReader {
 
   /// With no titles, a row is x and z, or x, y and z.
   std::vector<TableRow>::const_iterator start_without_titles(const std::vector<TableRow>& rows) {
-    const auto first =
-        std::ranges::find_if(rows, [](const TableRow& row) { return parse_number(row.cells[0]).has_value(); });
+    const auto first = std::ranges::find_if(rows, [](const TableRow& row) {
+      return parse_number(row.cells[0]) || detail::is_failed_formula(row.cells[0]);
+    });
     width_ = first == rows.end() ? 0 : first->cells.size();
     if (width_ != 2 && width_ != 3)
       throw Error({table_.file}, "no row has the titles x and z", "add a first row such as x,y,z");

@@ -13,36 +13,6 @@ namespace {
 
 constexpr std::size_t kMostHeadRows = 200;
 
-/// For a table with no titles: the first of tab, semicolon and comma that at least half the lines have outside quotes.
-/// Commas come last, since they may be decimal.
-char find_divider(std::string_view text) {
-  constexpr std::string_view kDividers = "\t;,";
-  std::size_t lines = 0, seen = 0;
-  std::array<std::size_t, 3> counts{};
-  bool quoted = false, blank = true, comment = false;
-  for (char previous = 0; const char letter : text) {
-    if (letter == '\n' && !quoted) {
-      for (std::size_t kind = 0; kind < counts.size() && !blank; ++kind) counts[kind] += seen >> kind & 1;
-      lines += blank ? 0 : 1;
-      seen = 0;
-      blank = true;
-      comment = false;
-    }
-    comment = comment || (blank && letter == '#');
-    if (comment) continue;
-    if (letter == '"' &&
-        (quoted || blank || previous == '"' || previous == ' ' || kDividers.find(previous) != std::string_view::npos))
-      quoted = !quoted;
-    previous = letter;
-    if (const std::size_t kind = kDividers.find(letter); kind != std::string_view::npos && !quoted)
-      seen |= std::size_t{1} << kind;
-    blank = blank && (letter == '\n' || letter == ' ' || letter == '\t');
-  }
-  for (std::size_t kind = 0; kind < counts.size(); ++kind)
-    if (counts[kind] > 0 && 2 * counts[kind] >= lines) return kDividers[kind];
-  return ' ';
-}
-
 /// With \n after every line, and plain spaces and minus signs for typographic ones.
 std::string plain_text(std::string_view text) {
   constexpr std::array<std::pair<std::string_view, char>, 4> kPlain = {
@@ -56,7 +26,7 @@ std::string plain_text(std::string_view text) {
   return plain + '\n';
 }
 
-bool starts_with_hash(const TableRow& row) { return row.cells[0].starts_with('#'); }
+bool may_be_comment(const TableRow& row) { return row.cells[0].starts_with('#') && !is_failed_formula(row.cells[0]); }
 
 struct SplitText {
   std::vector<TableRow> rows;
@@ -71,7 +41,7 @@ SplitText split_rows(std::string_view text, char divider, long line, std::size_t
   for (std::size_t at = 0; at < text.size() && rows.size() < most; ++at) {
     const char letter = text[at];
     line += letter == '\n' ? 1 : 0;
-    if (letter == '\n' && !row.cells.empty() && starts_with_hash(row)) quoted = false;  // It may be a comment.
+    if (letter == '\n' && !row.cells.empty() && may_be_comment(row)) quoted = false;  // It may be a comment.
     if (letter == '"' && quoted && text[at + 1] == '"') {
       cell += text[++at];
     } else if (letter == '"' && (quoted || trimmed(cell).empty())) {
@@ -90,12 +60,24 @@ SplitText split_rows(std::string_view text, char divider, long line, std::size_t
   return {std::move(rows), quoted ? row.line : 0};
 }
 
+/// For a table with no titles: the first of tab, semicolon and comma that divides at least half the rows.
+/// Commas come last, since they may be decimal.
+char find_divider(std::string_view text) {
+  for (const char divider : {'\t', ';', ','}) {
+    std::vector<TableRow> rows = split_rows(text, divider, 1, 2 * kMostHeadRows).rows;
+    std::erase_if(rows, may_be_comment);
+    const auto divided = std::ranges::count_if(rows, [](const TableRow& row) { return row.cells.size() > 1; });
+    if (divided > 0 && 2 * divided >= std::ssize(rows)) return divider;
+  }
+  return ' ';
+}
+
 /// A row with two titles or more, above one of two cells or more. One that starts with # is the last resort.
 std::optional<std::size_t> find_titles(std::span<const TableRow> rows,
                                        const std::function<bool(std::string_view)>& is_title) {
   for (const bool hashed : {false, true})
     for (std::size_t row = 0; row + 1 < std::min(rows.size(), kMostHeadRows); ++row)
-      if (starts_with_hash(rows[row]) == hashed && rows[row + 1].cells.size() > 1 &&
+      if (may_be_comment(rows[row]) == hashed && rows[row + 1].cells.size() > 1 &&
           std::ranges::count_if(rows[row].cells, is_title) > 1)
         return row;
   return std::nullopt;
@@ -108,7 +90,7 @@ void drop_comments(std::vector<TableRow>& rows, std::optional<std::size_t> title
       rows[*titles].cells.size() > rows[*titles + 1].cells.size())
     rows[*titles].cells.erase(rows[*titles].cells.begin());
   std::erase_if(rows, [&](const TableRow& row) {
-    if (!starts_with_hash(row) || row.line == title_line) return false;
+    if (!may_be_comment(row) || row.line == title_line) return false;
     const bool is_prose = row.cells[0] == "#" || row.cells[0].starts_with("# ");
     return row.line < title_line || is_prose ||
            std::ranges::none_of(row.cells, [](const std::string& cell) { return parse_number(cell).has_value(); });
@@ -116,6 +98,13 @@ void drop_comments(std::vector<TableRow>& rows, std::optional<std::size_t> title
 }
 
 }  // namespace
+
+bool is_failed_formula(std::string_view cell) {
+  constexpr std::array<std::string_view, 6> kNotAvailable = {"#N/A", "#NV", "#N/D", "#N/B", "#I/T", "#SAKNAS"};
+  if (std::ranges::count(kNotAvailable, cell) > 0) return true;
+  return cell.size() > 3 && cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
+         std::ranges::none_of(cell, [](char letter) { return letter == ' ' || (letter >= 'a' && letter <= 'z'); });
+}
 
 std::vector<TableRow> parse_table(std::string bytes, const std::filesystem::path& file,
                                   const std::function<bool(std::string_view)>& is_title) {

@@ -56,7 +56,7 @@ std::string plain_title(std::string_view title) {
 bool may_be_units(const TableRow& row) {
   return std::ranges::none_of(row.cells, [](const std::string& cell) {
     const std::size_t first = cell.find_first_not_of("+-., ");
-    return first != std::string::npos && is_digit(cell[first]);
+    return (first != std::string::npos && is_digit(cell[first])) || is_failed_formula(cell);
   });
 }
 

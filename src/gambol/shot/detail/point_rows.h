@@ -26,7 +26,7 @@ struct PointRows {
 
 /// "Goal X (m)" becomes "goalx".
 [[nodiscard]] std::string plain_title(std::string_view title);
-/// Whether no cell starts as a number does.
+/// Whether no cell starts as a number does, or stands for one.
 [[nodiscard]] bool may_be_units(const TableRow& row);
 /// A number whose thousands may be marked, where that leaves no doubt: 1 200,75 or 1,200.75 or 1.200,75.
 [[nodiscard]] std::optional<double> grouped_number(std::string word);
