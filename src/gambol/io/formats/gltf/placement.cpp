@@ -54,7 +54,8 @@ void move_uv_set(Attribute<Vec2>& uvs, const Mesh& mesh, const std::map<int, UvM
   if (!copies.empty()) uvs.indices = std::move(indices);
 }
 
-void move_uv_sets(UvSets& sets, const Mesh& mesh, const Json& root, bool back) {
+/// By UV set and then material, without those that move nothing.
+std::map<int, std::map<int, UvMove>> uv_moves_in(const Mesh& mesh, const Json& root, bool back) {
   const Json& materials = list(root, "materials");
   std::vector<bool> seen(materials.size());
   std::map<int, std::map<int, UvMove>> by_set;
@@ -64,7 +65,11 @@ void move_uv_sets(UvSets& sets, const Mesh& mesh, const Json& root, bool back) {
     for (const auto& [set, move] : uv_moves_of(materials[face.material], back))
       if (!move.matrix().isIdentity(0)) by_set[set].emplace(face.material, move);
   }
-  for (const auto& [set, moves] : by_set)
+  return by_set;
+}
+
+void move_uv_sets(UvSets& sets, const Mesh& mesh, const Json& root, bool back) {
+  for (const auto& [set, moves] : uv_moves_in(mesh, root, back))
     if (set < std::ssize(sets) && !sets[set].empty()) move_uv_set(sets[set], mesh, moves);
 }
 
@@ -89,6 +94,7 @@ bool is_placed_alike(const Json& material) {
 void place_textures(Mesh& mesh, const Json& root) { move_uv_sets(mesh.uv_sets, mesh, root, false); }
 
 void unplace_textures(Mesh& mesh, const Json& root, const Mesh& stored) {
+  if (uv_moves_in(mesh, root, false).empty()) return;
   if (mesh.corners == stored.corners) {
     UvSets placed = stored.uv_sets;
     move_uv_sets(placed, mesh, root, false);
