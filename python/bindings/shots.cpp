@@ -3,6 +3,7 @@
 #include "bindings/common.h"
 #include "gambol/graph/map_picture.h"
 #include "gambol/shot/bend.h"
+#include "gambol/shot/detail/inputs.h"
 #include "gambol/shot/detail/parcel.h"
 
 namespace gambol::python {
@@ -260,6 +261,8 @@ void bind_shots(py::module_& module) {
       .def("characters", character_keys)
       .def("libraries_in_use", [](const WrittenShot& own) { return detail::libraries_in_use(own.shot); })
       .def("most_shards", [](const WrittenShot& own) { return detail::most_shards(own.shot); })
+      .def("require_no_part",
+           [](const WrittenShot& own, const Path& file) { detail::require_no_part_of(own.shot, file); })
       .def("graph", graph_of_library, WithoutGil())
       .def("solver", solver_for, WithoutGil())
       .def("bend", bent_clip, WithoutGil())

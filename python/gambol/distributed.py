@@ -81,7 +81,7 @@ class Cluster:
                 self._built[keys[library]] = Graph(call(parsed.graph, library, self._cache, progress=progress))
             graphs[library] = self._built[keys[library]]._parcel
         parcel = call(parsed.pack, {"search": search, "beam": beam, "cost": cost, "window": window}, progress=progress)
-        return solution_of(written, self._solve_parcels(parcel, graphs, tasks, parsed.most_shards(), progress))
+        return solution_of(written, parsed, self._solve_parcels(parcel, graphs, tasks, parsed.most_shards(), progress))
 
     def close(self) -> None:
         """Takes the graphs off the cluster."""

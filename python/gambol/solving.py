@@ -28,10 +28,10 @@ def unpack_solution(parcel: bytes) -> Solution:
 class Solution(Unchanging):
     """A take, and how its agents were solved. It can be pickled."""
 
-    def __init__(self, core: _core.Solved) -> None:
+    def __init__(self, core: _core.Solved, shot: _core.Shot | None = None) -> None:
         """Not for direct use: see `solve`."""
         self._core = core
-        self.take = Take(core.take())
+        self.take = Take(core.take(), shot)
         """The animation."""
 
     @cached_property
@@ -65,9 +65,9 @@ def prepared(shot: Shot, seed: int | None) -> _core.Shot:
     return shot._parsed() if seed is None else shot._parsed().with_seed(seed % 2**64)
 
 
-def solution_of(shot: Shot, solved: _core.Solved) -> Solution:
+def solution_of(shot: Shot, parsed: _core.Shot, solved: _core.Solved) -> Solution:
     """Warns of close calls, as the command line does."""
-    solution = Solution(solved)
+    solution = Solution(solved, parsed)
     if solution.close_calls:
         message = f"{len(solution.close_calls)} close calls are left; more room or time would let them pass"
         warn(f"{shot.path}: {message}" if shot.path else message)
@@ -114,7 +114,7 @@ class Solver:
             solver = self._loaded[1]
         options = {"search": search, "beam": beam, "cost": cost, "window": window}
         index, count = shard
-        return solution_of(written, call(solver.solve, parsed, options, index, count, progress=progress))
+        return solution_of(written, parsed, call(solver.solve, parsed, options, index, count, progress=progress))
 
     def __repr__(self) -> str:
         return f"<gambol.Solver{' with a graph' if self._graphs else ''}>"

@@ -77,9 +77,10 @@ class Agent(Unchanging):
 class Take(Unchanging):
     """A solved shot, in a few bytes for each agent and frame. Index it by name or number for an `Agent`."""
 
-    def __init__(self, core: _core.Take) -> None:
+    def __init__(self, core: _core.Take, shot: _core.Shot | None = None) -> None:
         """Not for direct use: see `solve` and `load_take`."""
         self._core = core
+        self._shot = shot
 
     @staticmethod
     def from_bytes(data: bytes) -> Take:
@@ -117,11 +118,11 @@ class Take(Unchanging):
 
     def select(self, *patterns: str) -> Take:
         """The agents that match any name, crowd or pattern such as "fans.1*", with all of the scenery."""
-        return Take(self._core.select(patterns))
+        return Take(self._core.select(patterns), self._shot)
 
     def resample(self, fps: float) -> Take:
         """The same motion, to be exported at another rate."""
-        return Take(self._core.at_rate(fps))
+        return Take(self._core.at_rate(fps), self._shot)
 
     def scene(self, *, progress: Progress | None = None) -> Character:
         """All agents as one character with one clip. Every pose is in memory: this is for some hundreds at most."""
@@ -132,7 +133,12 @@ class Take(Unchanging):
         return call(self._core.check, progress=progress)
 
     def save(self, path: PathLike, *, progress: Progress | None = None) -> None:
-        """Writes a .take, or exports to the format that the extension names, whole or not at all."""
+        """Writes a .take, or exports to the format that the extension names, whole or not at all.
+
+        A take that was just solved refuses to replace a character, clip, mesh or table that its shot reads.
+        """
+        if self._shot:
+            self._shot.require_no_part(path)
         call(self._core.save, path, progress=progress)
 
     def to_bytes(self) -> bytes:

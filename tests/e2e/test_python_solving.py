@@ -115,3 +115,16 @@ def test_the_example_script_and_python_m_gambol_run(gambol, root, tmp_path):
         assert hips[hips[:, 1].argmax(), 2] == pytest.approx(7 + lane, abs=0.3)
     assert python("-m", "gambol", "--version").stdout == f"gambol {g.__version__}\n"
     assert json.loads(python("-m", "gambol", "info", tmp_path / "runners.glb", "--json").stdout)["clips"]
+
+
+def test_no_take_replaces_its_shots_character(graph, tmp_path):
+    hero = tmp_path / "hero.glb"
+    g.starter().clip("walk").save(hero)
+    before = hero.read_bytes()
+    shot = g.Shot(folder=tmp_path, library={"starter": True})
+    shot.add_agent("a", [position((0, 0, 0)), position((0, 0, 3))], character="hero.glb")
+    solution = g.solve(shot, graph=graph)
+    for result in (solution, solution.take.select("a").resample(24)):
+        with pytest.raises(g.Error, match="a character of the shot"):
+            result.save(hero)
+    assert hero.read_bytes() == before

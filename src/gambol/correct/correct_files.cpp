@@ -9,6 +9,7 @@
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/heat_map.h"
 #include "gambol/correct/vertex_match.h"
+#include "gambol/io/detail/inputs.h"
 #include "gambol/io/detail/json_reader.h"
 #include "gambol/io/detail/line_reader.h"
 #include "gambol/io/mesh_sequence.h"
@@ -51,7 +52,7 @@ std::vector<std::uint32_t> read_vertex_list(const fs::path& file, std::size_t co
 std::vector<std::uint32_t> find_cut_out(const Mesh& piece, std::initializer_list<std::span<const Vec3>> shapes) {
   for (const std::span<const Vec3> shape : shapes) {
     const detail::PointTree tree(shape);
-    const float reach = 2e-4f * detail::extent_of(shape);
+    const float reach = detail::untouched_reach(shape);
     std::vector<std::uint32_t> vertices;
     for (const Vec3& position : piece.positions)
       for (const auto& found : tree.nearest(position, 1, reach)) vertices.push_back(found.index);
@@ -90,6 +91,16 @@ fs::path pattern_in(const fs::path& folder, const MeshShot& shot) {
   return folder / (stem + (detail::holds_plain_frames(shot.files[0]) ? shot.files[0].extension().string() : ".obj"));
 }
 
+/// The uncorrected frames are needed again whenever the set changes.
+void require_other_frames(const fs::path& output, const fs::path& input, const MeshShot& shot) {
+  constexpr std::string_view kRole = "the animation that is being corrected";
+  detail::require_other_file(output, input, kRole);
+  if (shot.files.empty()) return;
+  const fs::path folder = fs::absolute(shot.files[0]).parent_path();
+  if (output.filename() == pattern_in({}, shot) && shot.files[0].extension() == output.extension())
+    detail::require_other_file(fs::absolute(output).parent_path(), folder, "the folder of the frames to correct");
+}
+
 void dress(MeshShot& cache, const fs::path& mesh, const LoadOptions& loading, const Monitor& monitor) {
   if (cache.character)
     throw Error({mesh}, "the input has a mesh of its own", "give a mesh only with a PC2 or MDD cache");
@@ -102,10 +113,10 @@ void dress(MeshShot& cache, const fs::path& mesh, const LoadOptions& loading, co
 }
 
 /// Refuses a sculpt that is mostly untouched on another frame of the clip, but not on the one that was named.
-void require_sculpted_frame(const CorrectionSet& set, const MeshShot& shot, std::span<const Vec3> posed,
-                            std::span<const Vec3> sculpt) {
+void require_sculpted_frame(const CorrectionSet& set, const MeshShot& shot, const VertexMatch& match,
+                            std::span<const Vec3> posed, std::span<const Vec3> sculpt) {
   constexpr double kMostFrames = 1000;
-  const float still = 2e-4f * detail::extent_of(posed);
+  const float still = detail::untouched_reach(posed);
   const auto moved_from = [&](std::span<const Vec3> shape) {
     std::size_t moved = 0;
     for (std::size_t vertex = 0; vertex < shape.size(); ++vertex)
@@ -114,7 +125,6 @@ void require_sculpted_frame(const CorrectionSet& set, const MeshShot& shot, std:
   };
   const std::size_t moved = moved_from(posed);
   if (shot.clip == nullptr || moved < posed.size() / 2) return;
-  const VertexMatch match = match_shot(set, shot);
   const double first =
       std::max(std::round(shot.times[0] * shot.fps) - kMostFrames / 2, std::ceil(shot.clip->start() * shot.fps));
   std::vector<double> times;
@@ -151,8 +161,9 @@ std::vector<Contradiction> add_correction(CorrectionSet& set, const std::string&
                 "say which was sculpted, with --time or --frame");
   if (files.reading.time || files.reading.frame) options.time = shot.times[0];
   if (options.corrected_by.empty()) options.corrected_by = noted_corrections(files.posed, set);
+  const VertexMatch of_shot = naming(files.posed, [&] { return match_shot(set, shot); });
   const std::vector<Vec3> posed =
-      naming(files.posed, [&] { return match_shot(set, shot).gather(shot.positions(0), set.rest.positions); });
+      naming(files.posed, [&] { return of_shot.gather(shot.positions(0), set.rest.positions); });
   const std::vector<Vec3> sculpt = naming(files.sculpt, [&] {
     // A character's unit is not that of the frame which was exported from it.
     const LoadOptions loading =
@@ -163,7 +174,7 @@ std::vector<Contradiction> add_correction(CorrectionSet& set, const std::string&
       monitor.warn({files.sculpt}, "its vertices were reordered, merged or split, and are matched to the set's");
     return match.gather(mesh.positions, posed);
   });
-  naming(files.sculpt, [&] { require_sculpted_frame(set, shot, posed, sculpt); });
+  naming(files.sculpt, [&] { require_sculpted_frame(set, shot, of_shot, posed, sculpt); });
   if (!files.region.empty())
     options.region = naming(files.region, [&] {
       const bool is_mesh = std::ranges::count(readable_extensions(), extension_of(files.region)) > 0;
@@ -189,6 +200,8 @@ CorrectFileReport correct_file(const CorrectionSet& set, const fs::path& input, 
     throw Error({options.picture}, "the picture is a PNG", "end its name with .png");
 
   MeshShot first = open_mesh_shot(input, options.reading, monitor);
+  require_other_frames(is_folder ? pattern_in(output, first) : output, input, first);
+  if (!options.mesh.empty()) detail::require_other_file(output, options.mesh, "the mesh that the cache wears");
   if (!options.mesh.empty()) dress(first, options.mesh, options.reading.load, monitor);
   const Corrector corrector(set);
   CorrectFileReport report{.contradictions = {corrector.contradictions().begin(), corrector.contradictions().end()}};

@@ -60,7 +60,7 @@ float noise_in(const WeldedMesh& mesh, const std::vector<Vec3>& offsets) {
 }  // namespace
 
 std::string put_back(std::span<Vec3> sculpt, std::span<const Vec3> posed) {
-  const float extent = extent_of(posed), still = 2e-4f * extent;
+  const float extent = extent_of(posed), still = untouched_reach(posed);
   std::vector<float> gaps = gaps_between(sculpt, Affine::Identity(), posed);
   const float least_moved = percentile(gaps, 0.02f);
   if (least_moved <= still) return {};
