@@ -143,9 +143,10 @@ Character with_clips_of_file(const Character& given, const Path& file, const Loa
   return character;
 }
 
-Character retargeted(const Character& source, const Character& target, const std::optional<Path>& map, const Monitor&) {
+Character retargeted(const Character& source, const Character& target, const std::optional<Path>& map,
+                     const Monitor& monitor) {
   (void)source.clip();
-  return retarget(source, target, map ? read_joint_map(*map) : JointMap());
+  return retarget(source, target, map ? read_joint_map(*map) : JointMap(), monitor);
 }
 
 std::vector<Path> fetched(const Path& folder, const std::string& mirror, const Monitor& monitor) {

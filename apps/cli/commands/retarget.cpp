@@ -21,7 +21,7 @@ int run(const Arguments& arguments) {
   arguments.files.apply([&](const Character& source) {
     Character target = arguments.character_flags.load(arguments.character);
     try {
-      return retarget(source, std::move(target), map);
+      return retarget(source, std::move(target), map, console());
     } catch (const Error& error) {
       const bool of_target = error.where().file.empty() && error.where().place == "target";
       throw of_target ? Error({arguments.character}, error.cause(), error.remedy()) : error;

@@ -239,11 +239,12 @@ Frames Retargeter::operator()(const Frames& source, std::span<const Planted> con
   return plan_->play(source, contacts);
 }
 
-Character retarget(const Character& source, Character target, const JointMap& map) {
+Character retarget(const Character& source, Character target, const JointMap& map, const Monitor& monitor) {
   (void)source.clip();
   const Figure from(source.skeleton,
                     with_map(map, "source", [&] { return require_body(source.skeleton, map.source_body); }));
   const Retargeter retargeter(from, detail::typical_motion(from, source.clips), target, map);
+  detail::warn_of_four_legs(target, retargeter.target(), {}, monitor);
   target.clips.clear();
   for (const Clip& clip : source.clips) {
     const Frames frames = detail::every_frame(source.skeleton, without_calibration_pose(source.skeleton, clip),

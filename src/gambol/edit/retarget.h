@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "gambol/core/monitor.h"
 #include "gambol/edit/feet.h"
 #include "gambol/rig/character.h"
 #include "gambol/rig/joint_map.h"
@@ -41,6 +42,7 @@ class Retargeter {
 
 /// `target` with all of `source`'s clips in place of its own, each at its own rate and with its labels.
 /// Motion takes the place of a leading T-pose frame.
-[[nodiscard]] Character retarget(const Character& source, Character target, const JointMap& map = {});
+[[nodiscard]] Character retarget(const Character& source, Character target, const JointMap& map = {},
+                                 const Monitor& monitor = {});
 
 }  // namespace gambol

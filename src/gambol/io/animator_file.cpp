@@ -2,8 +2,21 @@
 
 #include <fmt/core.h>
 
+#include "gambol/rig/body.h"
+
 namespace gambol {
 namespace {
+
+/// Joints are bound by name, which another rig's motion cannot be.
+void require_same_rig(const Skeleton& own, const Skeleton& worn, const Animation& animation) {
+  if (own.names() == worn.names()) return;
+  const std::optional<Body> body = find_body(own);
+  if (!body) return;
+  const std::string hips = node_names(own)[body->hips];
+  if (animation.find(hips, "rotation") != nullptr && std::ranges::count(node_names(worn), hips) == 0 && find_body(worn))
+    throw Error(fmt::format("its clip is of another rig: the character has no node \"{}\"", hips),
+                "put it on the character first, with `gambol retarget`");
+}
 
 /// A joint that a clip leaves alone stands as in the clip's own file, which may not be as the character's rests.
 void pin_rest_rotations(const Skeleton& own, const Skeleton& worn, Animation& animation) {
@@ -45,6 +58,7 @@ NamedAnimation& import_clip(AnimatorFile& animator, const std::string& name, con
   source.imported = clip_animation(model.skeleton, model.clip(source.clip), source.options);
   if (animator.character) {
     if (source.skip_missing_nodes) source.imported.keep_only(CharacterTarget(*animator.character));
+    require_same_rig(model.skeleton, animator.character->skeleton, source.imported);
     pin_rest_rotations(model.skeleton, animator.character->skeleton, source.imported);
   }
   NamedAnimation& added = animator.setup.animations.emplace_back(NamedAnimation{name, source.imported});

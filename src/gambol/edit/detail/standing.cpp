@@ -99,6 +99,21 @@ Pose reference_pose(const Character& character, const Figure& figure) {
   return posture_of(figure, pose) >= std::max(posture_of(figure, rest), Posture::Upright) ? pose : rest;
 }
 
+void warn_of_four_legs(const Character& character, const Figure& figure, const FilePosition& where,
+                       const Monitor& monitor) {
+  const auto& [left_leg, right_leg] = figure.body.legs;
+  const auto& [left_arm, right_arm] = figure.body.arms;
+  // With no mesh, the rest pose need be no pose to stand in.
+  if (character.parts.empty() || left_arm.end < 0 || right_arm.end < 0) return;
+  const Pose world = to_world(figure.skeleton, reference_pose(character, figure));
+  const Vec3 pelvis = between(world, left_leg.upper, right_leg.upper);
+  const Vec3 legs = between(world, left_leg.end, right_leg.end) - pelvis;
+  const Vec3 shoulders = between(world, left_arm.upper, right_arm.upper);
+  const Vec3 arms = between(world, left_arm.end, right_arm.end) - shoulders;
+  if (angle_between(shoulders - pelvis, legs) < radians(130) && angle_between(arms, legs) < radians(50))
+    monitor.warn(where, "the character seems to stand on four legs, and is made to stand on two");
+}
+
 std::vector<int> chain_between(const Skeleton& skeleton, int top, int bottom) {
   std::vector<int> chain;
   for (int joint = bottom; joint >= top; joint = skeleton.parent(joint)) chain.insert(chain.begin(), joint);

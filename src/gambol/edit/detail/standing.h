@@ -2,6 +2,7 @@
 
 // Finding a pose in which a figure stands, and which way it then faces.
 
+#include "gambol/core/monitor.h"
 #include "gambol/rig/character.h"
 #include "gambol/rig/figure.h"
 
@@ -24,6 +25,10 @@ enum class Posture {
 
 /// The rest pose with the rotations in which the skin was bound, if the figure stands in them; else the rest pose.
 [[nodiscard]] Pose reference_pose(const Character& character, const Figure& figure);
+
+/// An animal's hind legs pass for a pair, so it is known by its level back and by its hands, which reach the floor.
+void warn_of_four_legs(const Character& character, const Figure& figure, const FilePosition& where,
+                       const Monitor& monitor);
 
 [[nodiscard]] inline float angle_between(const Vec3& a, const Vec3& b) {
   return std::atan2(a.cross(b).norm(), a.dot(b));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gambol/edit/detail/standing.h"
 #include "gambol/io/joint_map_file.h"
 
 namespace gambol::detail {
@@ -70,7 +71,9 @@ const Cast& Assets::cast(int library, int character, const Monitor& monitor) con
   if (file.empty()) return casts_.try_emplace(key, clips).first->second;
   try {
     const JointMap map = joint_map.empty() ? JointMap() : read_joint_map(joint_map);
-    const Cast& cast = casts_.try_emplace(key, clips, load(file, {}, monitor), map).first->second;
+    const Character loaded = load(file, {}, monitor);
+    const Cast& cast = casts_.try_emplace(key, clips, loaded, map).first->second;
+    warn_of_four_legs(loaded, cast.figure(), {file}, monitor);
     if (cast.scale() > 5 || cast.scale() < 0.05f)
       monitor.warn({file}, fmt::format("its legs are {:.3g} times as long as the performer's; if its unit is wrong, "
                                        "use `gambol convert --unit`",
