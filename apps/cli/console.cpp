@@ -1,7 +1,5 @@
 #include "cli/console.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <csignal>
@@ -23,10 +21,17 @@ void clear_bar() {
   if (std::exchange(bar_shown, -1) >= 0) std::fputs("\r\033[K", stderr);
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string plain(text);
+  std::ranges::replace_if(
+      plain, [](unsigned char letter) { return (letter < ' ' && letter != '\n') || letter == 127; }, '?');
+  return plain;
+}
+
 void print_line(std::string_view kind, std::string_view message) {
   const std::scoped_lock lock(screen);
   clear_bar();
-  std::fputs(fmt::format("gambol: {}{}\n", kind, message).c_str(), stderr);
+  std::fputs(fmt::format("gambol: {}{}\n", kind, printable_lines(message)).c_str(), stderr);
 }
 
 void draw_bar(std::string_view stage, double fraction) {
@@ -64,6 +69,8 @@ void install_signal_handlers() {
 }
 
 void print_error(std::string_view message) { print_line("", message); }
+
+void print_plain(std::string_view text) { fmt::print("{}", printable_lines(text)); }
 
 void print_json(const Json& result) { fmt::print("{}\n", result.dump(-1, ' ', false, Json::error_handler_t::replace)); }
 

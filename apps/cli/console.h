@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
 
@@ -14,6 +16,12 @@ const Monitor& console();
 
 void install_signal_handlers();
 void print_error(std::string_view message);
+/// To standard output, without the control characters by which a name in a file could take over a terminal.
+void print_plain(std::string_view text);
+template <class... Values>
+void print_text(fmt::format_string<Values...> form, Values&&... values) {
+  print_plain(fmt::format(form, std::forward<Values>(values)...));
+}
 /// The one object that --json puts on standard output.
 void print_json(const Json& result);
 

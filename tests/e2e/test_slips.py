@@ -100,3 +100,38 @@ def test_a_skeleton_that_is_forced_on_a_drawing_is_called_a_guess(gambol, tmp_pa
     new = ["puppet", "new", tmp_path / "egg.png", "--motion", "walk", "-o", tmp_path / "egg.puppet"]
     assert "a guess" in gambol(*new).stderr
     assert "a guess" not in gambol(*new, "--body", "human").stderr
+
+
+def test_no_correction_replaces_what_it_corrects(gambol, hero, tmp_path):
+    fixes, frames = tmp_path / "hero.corrections", tmp_path / "frames"
+    gambol("correct", "new", fixes, "--rest", hero)
+    gambol("correct", "apply", fixes, hero, "--clip", "walk", "--fps", 2, "-o", frames)
+    pattern = frames / "frame_####.obj"
+    for source, output in ((hero, hero), (frames, frames), (pattern, frames), (frames, pattern)):
+        gambol.refuses("correct", "apply", fixes, source, "-o", output, saying=["correct", "another name"])
+    gambol("correct", "apply", fixes, pattern, "-o", frames / "fixed_####.obj")
+
+
+def test_an_animal_is_not_stood_on_two_legs_in_silence(gambol, corpus, hero, starter_folder, tmp_path):
+    fox = corpus / "characters/gltf/Fox.glb"
+    retarget = ["retarget", starter_folder / "walk.bvh", "-o", tmp_path / "out.glb", "--to"]
+    assert "four legs" in gambol(*retarget, fox).stderr
+    assert "four legs" not in gambol(*retarget, hero).stderr
+    gambol("convert", fox, tmp_path / "fox.glb", "--unit", "cm")
+    assert (
+        "four legs"
+        in gambol("solve", write_shot(tmp_path, WALK, character="fox.glb"), "-o", tmp_path / "a.take").stderr
+    )
+
+
+def test_an_animator_with_a_clip_of_another_rig_is_pointed_to_retarget(gambol, hero, starter_folder, tmp_path):
+    saved(tmp_path, "other.bvh", (starter_folder / "walk.bvh").read_text().replace("Hips", "pelvis"))
+    mix = saved(tmp_path, "mix.json", json.dumps(MIX | {"animations": [{"name": "walk", "file": "other.bvh"}]}))
+    gambol.refuses("bake", mix, "-o", tmp_path / "out.glb", saying=["mix.json", '"pelvis"', "gambol retarget"])
+
+
+def test_no_name_sends_control_characters_to_the_terminal(gambol, tmp_path):
+    name = "a\x1b[2Jb"
+    file = saved(tmp_path, "odd.gltf", json.dumps({"asset": {"version": "2.0"}, "nodes": [{"name": name}]}))
+    for said in (gambol("info", file).stdout, gambol("pose", file).stdout, gambol("info", name, code=2).stderr):
+        assert "a?[2Jb" in said

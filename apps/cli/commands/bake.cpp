@@ -64,7 +64,7 @@ void define(Command& command) {
     if (arguments.json)
       print_json(describe(baked));
     else
-      fmt::print("Wrote {}: {:.3f} s at {:g} fps, {} events\n", arguments.output.string(), baked.clip.duration(),
+      print_text("Wrote {}: {:.3f} s at {:g} fps, {} events\n", arguments.output.string(), baked.clip.duration(),
                  baked.clip.fps, baked.events.size());
     return kDone;
   });

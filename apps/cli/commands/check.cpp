@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "cli/console.h"
@@ -32,8 +30,8 @@ Json describe(const Skeleton& skeleton, const Clip& clip, const MotionReport& re
 }
 
 void print(const Clip& clip, const MotionReport& report) {
-  fmt::print("{}, {}: {}\n", clip.name, report.name, report.footing ? footing_text(*report.footing) : "no feet");
-  for (const std::string& fault : report.faults) fmt::print("  {}\n", fault);
+  print_text("{}, {}: {}\n", clip.name, report.name, report.footing ? footing_text(*report.footing) : "no feet");
+  for (const std::string& fault : report.faults) print_text("  {}\n", fault);
 }
 
 FloorBelow floor_for(const Arguments& arguments, const std::optional<Take>& take) {
@@ -68,7 +66,7 @@ int run(const Arguments& arguments) {
   if (arguments.json)
     print_json({{"clean", clean}, {"figures", figures}});
   else if (clean)
-    fmt::print("clean\n");
+    print_text("clean\n");
   return clean ? kDone : kCheckFailed;
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/correct_flags.h"
+#include "cli/console.h"
 #include "gambol/correct/set_file.h"
 
 namespace gambol::cli {
@@ -82,7 +83,7 @@ void print_corrections(const CorrectionSet& set, std::span<const std::string> na
     if (arguments.json)
       corrections.push_back(correction_json(set.named(name)));
     else
-      fmt::print("{}\n", correction_text(set.named(name)));
+      print_text("{}\n", correction_text(set.named(name)));
   const Json found = report_contradictions(contradictions, arguments.set);
   if (arguments.json)
     print_json({{"vertices", set.rest.positions.size()},
@@ -106,7 +107,7 @@ void make(const Arguments& arguments) {
   const CorrectionSet set = new_correction_set(arguments.files.posed, reading, console());
   save_corrections(set, arguments.set);
   if (arguments.json) return print_corrections(set, {}, {}, arguments);
-  fmt::print("Made {} for a mesh of {} vertices and {} faces\n", arguments.set.string(), set.rest.positions.size(),
+  print_text("Made {} for a mesh of {} vertices and {} faces\n", arguments.set.string(), set.rest.positions.size(),
              set.rest.faces.size());
 }
 
@@ -129,7 +130,7 @@ void add(const Arguments& arguments) {
 void list(const Arguments& arguments) {
   const CorrectionSet set = load_corrections(arguments.set);
   if (!arguments.json)
-    fmt::print("{} vertices, {} faces, {} corrections\n", set.rest.positions.size(), set.rest.faces.size(),
+    print_text("{} vertices, {} faces, {} corrections\n", set.rest.positions.size(), set.rest.faces.size(),
                set.corrections.size());
   print_corrections(set, names_in(set), Corrector(set).contradictions(), arguments);
 }

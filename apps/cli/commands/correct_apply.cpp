@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands/correct_flags.h"
+#include "cli/console.h"
 #include "cli/report.h"
 #include "gambol/correct/set_file.h"
 
@@ -49,9 +50,9 @@ void print_report(const CorrectFileReport& report, const Arguments& arguments) {
                         {"tolerance", bake->tolerance}};
     return print_json(result);
   }
-  fmt::print("Corrected {} frame{} by up to {}\n", frames, frames == 1 ? "" : "s", offset_text(longest));
+  print_text("Corrected {} frame{} by up to {}\n", frames, frames == 1 ? "" : "s", offset_text(longest));
   if (bake)
-    fmt::print("Baked to {} morph targets, with an error of at most {} (RMS {}) on those frames\n", bake->targets,
+    print_text("Baked to {} morph targets, with an error of at most {} (RMS {}) on those frames\n", bake->targets,
                offset_text(bake->error), offset_text(bake->mean_error));
 }
 

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "cli/command.h"
@@ -33,7 +31,7 @@ int run(const Arguments& arguments) {
   if (arguments.json)
     print_json({{"output", arguments.output.string()}, {"shards", parts.size()}, {"agents", whole.agents().size()}});
   else
-    fmt::print("{}: {} agents from {} shards\n", arguments.output.string(), whole.agents().size(), parts.size());
+    print_text("{}: {} agents from {} shards\n", arguments.output.string(), whole.agents().size(), parts.size());
   return kDone;
 }
 

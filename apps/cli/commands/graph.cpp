@@ -71,19 +71,19 @@ void print(const MotionGraph& graph) {
   const Library& library = graph.library();
   if (std::vector<Dropped> dropped = graph.dropped(); !dropped.empty()) {
     const std::size_t scraps = std::erase_if(dropped, [](const Dropped& part) { return part.to - part.from < 0.09; });
-    fmt::print("Dropped:\n");
+    print_text("Dropped:\n");
     for (const Dropped& part : dropped)
-      fmt::print("  {}, {:.2f} to {:.2f} s: {}\n", part.clip, part.from, part.to, part.reason);
+      print_text("  {}, {:.2f} to {:.2f} s: {}\n", part.clip, part.from, part.to, part.reason);
     if (scraps > 0)
-      fmt::print("  {} of a frame or two, which --json lists\n",
+      print_text("  {} of a frame or two, which --json lists\n",
                  scraps == 1 ? "1 scrap" : fmt::format("{} scraps", scraps));
   }
   const auto mirrored = std::ranges::count(library.clips, true, &LibraryClip::mirrored);
-  fmt::print("{} clips{}: {} frames at {} a second, {} kept ({:.1f}%), {} transitions\n",
+  print_text("{} clips{}: {} frames at {} a second, {} kept ({:.1f}%), {} transitions\n",
              std::ssize(library.clips) - mirrored, mirrored > 0 ? " and their mirror images" : "", library.size(),
              kLibraryRate, graph.frames_kept(), 100.0 * graph.frames_kept() / library.size(),
              graph.transitions().size());
-  fmt::print("Labels: {}\n", listed(graph.labels(), 64));
+  print_text("Labels: {}\n", listed(graph.labels(), 64));
 }
 
 int run(const Arguments& arguments) {

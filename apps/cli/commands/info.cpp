@@ -6,7 +6,6 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "gambol/core/text.h"
-#include "gambol/diff/detail/words.h"
 #include "gambol/io/label_file.h"
 
 namespace gambol::cli {
@@ -56,26 +55,25 @@ Json describe(const Character& character) {
 }
 
 void print_summary(const Character& character) {
-  using detail::printable_words;
   const Convention& source = character.source;
-  fmt::print("Unit       {}{}{}\n", unit_name(source.unit), source.unit == kCmuUnit ? " (0.056444 m)" : "",
+  print_text("Unit       {}{}{}\n", unit_name(source.unit), source.unit == kCmuUnit ? " (0.056444 m)" : "",
              source.unit_guessed ? ", guessed; --unit overrides" : "");
-  fmt::print("Up axis    {}{}\n", up_axis_name(source.up), source.up_guessed ? ", guessed; --up overrides" : "");
-  fmt::print("Joints     {}: {}\n", character.skeleton.size(), printable_words(listed(character.skeleton.names(), 80)));
-  fmt::print("Clips      {}\n", character.clips.size());
+  print_text("Up axis    {}{}\n", up_axis_name(source.up), source.up_guessed ? ", guessed; --up overrides" : "");
+  print_text("Joints     {}: {}\n", character.skeleton.size(), listed(character.skeleton.names(), 80));
+  print_text("Clips      {}\n", character.clips.size());
   for (const Clip& clip : character.clips) {
-    fmt::print("  {}: {:.3f} s at {:.6g} fps{}\n", printable_words(clip.name), clip.duration(), clip.fps,
+    print_text("  {}: {:.3f} s at {:.6g} fps{}\n", clip.name, clip.duration(), clip.fps,
                clip.start() == 0 ? "" : fmt::format(", from {:.3f} s", clip.start()));
     for (const Label& label : clip.labels)
-      fmt::print("    {} from {:.2f} to {:.2f} s\n", printable_words(label.name), label.from, label.to);
+      print_text("    {} from {:.2f} to {:.2f} s\n", label.name, label.from, label.to);
   }
   if (character.meshes.empty()) return;
-  fmt::print("Meshes     {}\n", character.meshes.size());
+  print_text("Meshes     {}\n", character.meshes.size());
   for (const Mesh& mesh : character.meshes)
-    fmt::print("  {}: {} vertices, {} faces{}{}\n", printable_words(mesh.name), mesh.positions.size(),
-               mesh.faces.size(), mesh.influences.empty() ? "" : ", skinned",
+    print_text("  {}: {} vertices, {} faces{}{}\n", mesh.name, mesh.positions.size(), mesh.faces.size(),
+               mesh.influences.empty() ? "" : ", skinned",
                mesh.morph_targets.empty() ? "" : fmt::format(", {} morph targets", mesh.morph_targets.size()));
-  fmt::print("Materials  {}\nImages     {}\n", character.materials.size(), character.images.size());
+  print_text("Materials  {}\nImages     {}\n", character.materials.size(), character.images.size());
 }
 
 /// What a take holds, without posing it.
@@ -125,18 +123,18 @@ Json describe(const Take& take) {
 
 void print_summary(const Take& take) {
   const Tally tally(take);
-  fmt::print("Take       {}: {:.3f} s at {:.6g} fps\n", take.name(), take.duration(), take.fps());
-  if (take.shard().count > 1) fmt::print("Shard      {}/{}\n", take.shard().index, take.shard().count);
-  fmt::print("Agents     {}: {}\n", take.agents().size(), listed(names_of(take.agents())));
-  fmt::print("Motions    {}: {:.1f} s in {} bytes, from {} library frames\n", tally.motions.size(),
+  print_text("Take       {}: {:.3f} s at {:.6g} fps\n", take.name(), take.duration(), take.fps());
+  if (take.shard().count > 1) print_text("Shard      {}/{}\n", take.shard().index, take.shard().count);
+  print_text("Agents     {}: {}\n", take.agents().size(), listed(names_of(take.agents())));
+  print_text("Motions    {}: {:.1f} s in {} bytes, from {} library frames\n", tally.motions.size(),
              tally.motion_seconds, tally.motion_bytes, tally.library_frames);
-  fmt::print("Characters {}\n", tally.characters.size());
-  if (!take.scenery().empty()) fmt::print("Scenery    {}\n", listed(names_of(take.scenery())));
+  print_text("Characters {}\n", tally.characters.size());
+  if (!take.scenery().empty()) print_text("Scenery    {}\n", listed(names_of(take.scenery())));
   if (take.agents().size() != 1) return;
   const Skeleton& skeleton = take.agents()[0].role().figure.skeleton;
-  fmt::print("Joints     {}: {}\n", skeleton.size(), listed(skeleton.names(), 80));
+  print_text("Joints     {}: {}\n", skeleton.size(), listed(skeleton.names(), 80));
   for (const ClipUse& use : take.agents()[0].motion->clips())
-    fmt::print("  {:.2f} to {:.2f} s: {}{} from {:.2f} s\n", use.from, use.to, use.clip,
+    print_text("  {:.2f} to {:.2f} s: {}{} from {:.2f} s\n", use.from, use.to, use.clip,
                use.mirrored ? ", mirrored," : "", use.clip_from);
 }
 

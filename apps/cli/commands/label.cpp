@@ -79,13 +79,13 @@ int run(const Arguments& arguments) {
           {{"clip", clip.name}, {"name", label.name}, {"from", rounded(label.from)}, {"to", rounded(label.to)}});
       if (label.peak) labels.back()["peak"] = rounded(*label.peak);
       if (!arguments.json)
-        fmt::print("{}: {} from {:g} to {:g} s{}\n", clip.name, label.name, label.from, label.to,
+        print_text("{}: {} from {:g} to {:g} s{}\n", clip.name, label.name, label.from, label.to,
                    label.peak ? fmt::format(", peak at {:g} s", *label.peak) : "");
     }
   if (arguments.json)
     print_json({{"labels", labels}});
   else if (labels.empty())
-    fmt::print("no labels\n");
+    print_text("no labels\n");
   return kDone;
 }
 

@@ -37,7 +37,7 @@ int run(const Arguments& arguments) {
   if (arguments.json)
     print_json({{"loops", loops}});
   else
-    fmt::print("{}", text);
+    print_text("{}", text);
   return kDone;
 }
 

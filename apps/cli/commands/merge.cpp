@@ -24,11 +24,11 @@ void print(const Merge& merge, const std::filesystem::path& output) {
     std::string outcome = conflict.settled ? fmt::format("{:g}% theirs", 100 * *conflict.settled) : "CONFLICT";
     if (conflict.settled == kOurs) outcome = "ours";
     if (conflict.settled == kTheirs) outcome = "theirs";
-    fmt::print("{:>3}  {:<10} {}\n", number++, outcome, describe(conflict));
+    print_text("{:>3}  {:<10} {}\n", number++, outcome, describe(conflict));
   }
   const std::size_t open = merge.unsettled();
-  if (open == 0) return fmt::print("Merged into {}\n", output.string());
-  fmt::print(
+  if (open == 0) return print_text("Merged into {}\n", output.string());
+  print_text(
       "{} {} open, and {} has ours there. Settle {} with --ours, --theirs or --mix and a number, or with --prefer.\n",
       open, open == 1 ? "conflict is" : "conflicts are", output.string(), open == 1 ? "it" : "each");
 }

@@ -33,16 +33,18 @@ void print_joints(const Skeleton& skeleton, const Pose& pose, bool as_json) {
     if (as_json)
       joints.push_back({name, {at.x(), at.y(), at.z()}});
     else
-      fmt::print("{:>11.5f} {:>11.5f} {:>11.5f}  {}\n", at.x(), at.y(), at.z(), name);
+      print_text("{:>11.5f} {:>11.5f} {:>11.5f}  {}\n", at.x(), at.y(), at.z(), name);
   }
   if (as_json) print_json({{"joints", joints}});
 }
 
 int run(const Arguments& arguments) {
   const bool writes = !arguments.output.empty();
-  if (writes) require_writable(arguments.output);
-  detail::require_other_file(arguments.output, arguments.file,
-                             "the character, which would lose its skeleton and clips");
+  if (writes) {
+    require_writable(arguments.output);
+    detail::require_other_file(arguments.output, arguments.file,
+                               "the character, which would lose its skeleton and clips");
+  }
   const std::optional<Take> take = arguments.flags.load_take(arguments.file);
   const Character character = take ? pose_scene(*take, arguments.rest ? std::nullopt : std::optional(arguments.time))
                                    : arguments.flags.load(arguments.file);

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "gambol/puppet/weight_files.h"
@@ -31,7 +29,7 @@ int run(const Arguments& arguments) {
   if (arguments.json)
     print_json({{"output", arguments.output.string()}, {"vertices", weights.rows()}, {"handles", weights.cols()}});
   else
-    fmt::print("{}: {} vertices, {} handles\n", arguments.output.string(), weights.rows(), weights.cols());
+    print_text("{}: {} vertices, {} handles\n", arguments.output.string(), weights.rows(), weights.cols());
   return kDone;
 }
 

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/console.h"
 #include "cli/input.h"
 #include "cli/report.h"
 #include "gambol/core/files.h"
@@ -41,21 +42,21 @@ Json entry_json(const Ranked& entry) {
 }
 
 void print(const Ranked& entry) {
-  if (!entry.trouble.empty()) return fmt::print("    -  {}\n", entry.trouble);
+  if (!entry.trouble.empty()) return print_text("    -  {}\n", entry.trouble);
   const Similarity& found = entry.similarity;
-  fmt::print("{:5.1f}  {}", found.score, entry.file.string());
-  if (entry.clip != entry.file.stem()) fmt::print(", clip {}", entry.clip);
+  print_text("{:5.1f}  {}", found.score, entry.file.string());
+  if (entry.clip != entry.file.stem()) print_text(", clip {}", entry.clip);
   if (found.excerpt)
-    fmt::print(", a copy of the reference from {:.2f} to {:.2f} s", found.excerpt->from, found.excerpt->to);
+    print_text(", a copy of the reference from {:.2f} to {:.2f} s", found.excerpt->from, found.excerpt->to);
   else if (std::abs(found.speed - 1) > 0.005)
-    fmt::print(", {:.2f} times as long", 1 / found.speed);
+    print_text(", {:.2f} times as long", 1 / found.speed);
   std::string joints, moments;
   for (const auto& joint : found.worst_joints) joints += fmt::format(", {} {:.1f}°", joint.name, joint.degrees);
   for (const auto& moment : found.worst_moments)
     moments += fmt::format(", {:.2f} s (its {:.2f} s, {})", moment.time, moment.own_time, moment.joint);
-  if (!joints.empty()) fmt::print("\n       worst joints:{}", joints.substr(1));
-  if (!moments.empty()) fmt::print("\n       worst moments:{}", moments.substr(1));
-  fmt::print("\n");
+  if (!joints.empty()) print_text("\n       worst joints:{}", joints.substr(1));
+  if (!moments.empty()) print_text("\n       worst moments:{}", moments.substr(1));
+  print_text("\n");
 }
 
 int run(const Arguments& arguments) {

@@ -50,7 +50,7 @@ void print(const AgentReport& agent) {
   std::vector<std::string> story;
   for (const Label& label : agent.labels)
     if (label.to - label.from > 0.3 && (story.empty() || story.back() != label.name)) story.push_back(label.name);
-  fmt::print("{}: {:.2f} s in {} pieces ({}); {}; strides changed by up to {:.0f}%\n", agent.name, agent.duration,
+  print_text("{}: {:.2f} s in {} pieces ({}); {}; strides changed by up to {:.0f}%\n", agent.name, agent.duration,
              agent.clips.size(), listed(story), footing_text(agent.footing), 100 * std::abs(agent.strain.stretch));
 }
 
@@ -68,12 +68,12 @@ Json describe(const CrowdReport& crowd) {
 }
 
 void print(const CrowdReport& crowd) {
-  fmt::print("{}: {} agents with {} motions, {} strained; {}", crowd.name, crowd.agents, crowd.motions, crowd.strained,
+  print_text("{}: {} agents with {} motions, {} strained; {}", crowd.name, crowd.agents, crowd.motions, crowd.strained,
              footing_text(crowd.footing));
   if (!std::isnan(crowd.likeness.mean))  // A cluster doesn't measure it.
-    fmt::print("; in step with a neighbour {:.1f}% of the time, {} twins", 100 * crowd.likeness.mean,
+    print_text("; in step with a neighbour {:.1f}% of the time, {} twins", 100 * crowd.likeness.mean,
                crowd.likeness.twins);
-  fmt::print("\n");
+  print_text("\n");
 }
 
 Json describe(const CloseCall& call) {
@@ -84,7 +84,7 @@ Json describe(const CloseCall& call) {
 }
 
 void print(const CloseCall& call) {
-  fmt::print("too close: {} and {}, {:.2f} m apart at {:.2f} s\n", call.a, call.b.empty() ? "an obstacle" : call.b,
+  print_text("too close: {} and {}, {:.2f} m apart at {:.2f} s\n", call.a, call.b.empty() ? "an obstacle" : call.b,
              call.distance, call.time);
 }
 
