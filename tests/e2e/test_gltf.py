@@ -108,6 +108,19 @@ def test_sparse_morph_targets_on_quantised_interleaved_vertices(gambol, rewritte
         assert_near(mesh_at(gambol, tmp_path, each, 0.25).points, wanted * size)
 
 
+@pytest.mark.parametrize("part", ["indices", "values"])
+def test_sparse_data_with_no_view_is_not_read_as_zeros(gambol, tmp_path, part):
+    gltf, _ = square()
+    sparse = {
+        "count": 1,
+        "indices": {"bufferView": gltf.view(b"\2"), "componentType": 5121},
+        "values": {"bufferView": gltf.view(np.float32([0, 0, 4]).tobytes())},
+    }
+    del sparse[part]["bufferView"]
+    gltf.root["accessors"][0]["sparse"] = sparse
+    gambol.refuses("info", gltf.save(tmp_path / "in.gltf"), saying=["in.gltf", "accessors[0]", f"sparse {part}"])
+
+
 def test_eight_influences_loose_vertices_and_joints_with_no_common_root(gambol, rewritten, tmp_path):
     gltf, primitive = square(skins=[{"joints": [1, 2, 3, 4, 5, 6, 7, 7]}])
     gltf.root["nodes"] = [{"mesh": 0, "skin": 0, "translation": [0, 9, 0]}]

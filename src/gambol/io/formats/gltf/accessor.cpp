@@ -105,6 +105,10 @@ std::pair<Elements, Elements> sparse_parts(const GltfDocument& document, const J
   Elements values = shape_of(accessor);
   if (whole(sparse, "count") > values.count) damaged("it has more sparse values than elements");
   values.count = whole(sparse, "count");
+  // Only the accessor itself may leave its view out, to mean zeros.
+  for (const char* part : {"indices", "values"})
+    if (values.count > 0 && !member(sparse, part).contains("bufferView"))
+      damaged(fmt::format("its sparse {} have no buffer view", part));
   const int component = component_of(member(sparse, "indices"));
   const std::size_t size = component_size(component);
   return {locate(document, member(sparse, "indices"),
