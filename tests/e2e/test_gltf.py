@@ -278,6 +278,19 @@ def test_a_texture_transform_moves_the_uvs_once(gambol, tmp_path):
     assert uvs_by_corner(gambol, tmp_path / "shot.glb") >= wanted
 
 
+@pytest.mark.parametrize(
+    ("kind", "nodes"),
+    [
+        ("fbx", [{"translation": [0, 1e14, 0], "mesh": 0}]),
+        ("bvh", [{"scale": [1e10] * 3, "children": [1]}, {"translation": [0, 1e10, 0], "mesh": 0}]),
+    ],
+)
+def test_no_length_is_written_that_could_not_be_read(gambol, tmp_path, kind, nodes):
+    gltf, _ = square()
+    gltf.root["nodes"] = nodes
+    gambol.refuses("convert", gltf.save(tmp_path / "vast.gltf"), tmp_path / f"out.{kind}", saying=["out.", "beyond"])
+
+
 @pytest.mark.parametrize("kind", ["obj", "ply"])
 def test_no_mesh_file_is_written_that_could_not_be_read(gambol, tmp_path, kind):
     output = tmp_path / f"out.{kind}"

@@ -60,6 +60,25 @@ const Format& reader_for(const std::filesystem::path& file, std::string_view byt
   throw Error({file}, "this is not a format that Gambol reads", "use one of " + listed(readable_extensions(), 99));
 }
 
+/// Writers change the unit, and what they write must stay within the 1e15 that can be read.
+void require_room_for_another_unit(const Character& character) {
+  const auto require = [](std::span<const Vec3> lengths) {
+    if (std::ranges::any_of(lengths, [](const Vec3& length) { return length.cwiseAbs().maxCoeff() > 1e12f; }))
+      throw Error("a length to be written is beyond 1e12", "check the source's unit, or export it again");
+  };
+  for (const Mesh& mesh : character.meshes) {
+    require(mesh.positions);
+    for (const MorphTarget& target : mesh.morph_targets) require(target.offsets);
+  }
+  for (const Joint& joint : character.skeleton.joints()) require({&joint.rest.translation, 1});
+  for (const Clip& clip : character.clips)
+    for (const Track& track : clip.tracks) {
+      require(track.translation.values());
+      require(track.translation.in_slopes());
+      require(track.translation.out_slopes());
+    }
+}
+
 }  // namespace
 
 Character load(const std::filesystem::path& file, const LoadOptions& options, const Monitor& monitor) {
@@ -91,6 +110,7 @@ void save(const Character& character, const std::filesystem::path& file, const S
   require_writable(file);
   try {
     validate(character);
+    require_room_for_another_unit(character);
     std::vector<const Clip*> clips;
     if (options.clip.empty())
       for (const Clip& clip : character.clips) clips.push_back(&clip);

@@ -14,6 +14,8 @@
 
 namespace gambol::detail::bvh {
 
+inline constexpr double kLargestNumber = 1e15;  ///< Its square is still a float.
+
 enum class Quantity : std::uint8_t { Position, Rotation, Scale };
 inline constexpr std::array<std::string_view, 3> kQuantityNames = {"position", "rotation", "scale"};
 

@@ -14,7 +14,6 @@
 namespace gambol::detail::bvh {
 namespace {
 
-constexpr double kLargestNumber = 1e15;  // Its square is still a float.
 constexpr int kMostChannels = 9;
 
 bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }

@@ -83,17 +83,24 @@ class Aligner {
         stretch_[joint] = turn.transpose() * inherited * turn;
       }
       if (!keeps_scale_[joint]) stretch_[joint] *= local.scale.asDiagonal();
-      local.translation = factor_ * (frame_of(parent) * (inherited * local.translation));
+      local.translation = in_file_unit(frame_of(parent) * (inherited * local.translation));
       local.rotation = frame_of(parent) * local.rotation * rest_[joint].conjugate();
     }
   }
 
   /// A point of a joint's own frame, in the pose that was last aligned.
   [[nodiscard]] Vec3 align_point(int joint, const Vec3& point) const {
-    return factor_ * (rest_[joint] * (stretch_[joint] * point));
+    return in_file_unit(rest_[joint] * (stretch_[joint] * point));
   }
 
  private:
+  [[nodiscard]] Vec3 in_file_unit(const Vec3& length) const {
+    // Scales that are each in range may multiply to an offset that is not.
+    if (!((factor_ * length).array().abs() <= static_cast<float>(kLargestNumber)).all())
+      throw Error("a joint's place is beyond 1e15", "check the source's scales, or export it again");
+    return factor_ * length;
+  }
+
   [[nodiscard]] const Quat& frame_of(int joint) const { return joint < 0 ? turn_ : rest_[joint]; }
 
   const Skeleton& skeleton_;
