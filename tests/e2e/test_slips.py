@@ -107,8 +107,16 @@ def test_no_correction_replaces_what_it_corrects(gambol, hero, tmp_path):
     gambol("correct", "new", fixes, "--rest", hero)
     gambol("correct", "apply", fixes, hero, "--clip", "walk", "--fps", 2, "-o", frames)
     pattern = frames / "frame_####.obj"
-    for source, output in ((hero, hero), (frames, frames), (pattern, frames), (frames, pattern)):
-        gambol.refuses("correct", "apply", fixes, source, "-o", output, saying=["correct", "another name"])
+    first = min(frames.glob("*.obj"))
+    for *source, output in (
+        (hero, hero),
+        (frames, frames),
+        (pattern, frames),
+        (frames, frames / "frame_%04d.obj"),
+        (frames, "--frame", 1, first),
+        (first, frames),
+    ):
+        gambol.refuses("correct", "apply", fixes, *source, "-o", output, saying=["made from", "another name"])
     gambol("correct", "apply", fixes, pattern, "-o", frames / "fixed_####.obj")
 
 
@@ -116,6 +124,7 @@ def test_an_animal_is_not_stood_on_two_legs_in_silence(gambol, corpus, hero, sta
     fox = corpus / "characters/gltf/Fox.glb"
     retarget = ["retarget", starter_folder / "walk.bvh", "-o", tmp_path / "out.glb", "--to"]
     assert "four legs" in gambol(*retarget, fox).stderr
+    assert "four legs" in gambol(*retarget, corpus / "revisions/fox_run_fix/new.glb").stderr
     assert "four legs" not in gambol(*retarget, hero).stderr
     gambol("convert", fox, tmp_path / "fox.glb", "--unit", "cm")
     assert (

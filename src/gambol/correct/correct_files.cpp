@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "gambol/core/files.h"
 #include "gambol/core/text.h"
 #include "gambol/correct/detail/frame_files.h"
@@ -9,7 +11,6 @@
 #include "gambol/correct/detail/point_tree.h"
 #include "gambol/correct/heat_map.h"
 #include "gambol/correct/vertex_match.h"
-#include "gambol/io/detail/inputs.h"
 #include "gambol/io/detail/json_reader.h"
 #include "gambol/io/detail/line_reader.h"
 #include "gambol/io/mesh_sequence.h"
@@ -92,13 +93,14 @@ fs::path pattern_in(const fs::path& folder, const MeshShot& shot) {
 }
 
 /// The uncorrected frames are needed again whenever the set changes.
-void require_other_frames(const fs::path& output, const fs::path& input, const MeshShot& shot) {
-  constexpr std::string_view kRole = "the animation that is being corrected";
-  detail::require_other_file(output, input, kRole);
-  if (shot.files.empty()) return;
-  const fs::path folder = fs::absolute(shot.files[0]).parent_path();
-  if (output.filename() == pattern_in({}, shot) && shot.files[0].extension() == output.extension())
-    detail::require_other_file(fs::absolute(output).parent_path(), folder, "the folder of the frames to correct");
+void require_other_frames(const MeshShot& shot, const fs::path& output, const fs::path& input, const fs::path& mesh) {
+  std::error_code missing;
+  std::set<fs::path> read = {fs::canonical(input, missing), fs::canonical(mesh, missing)};
+  if (!shot.files.empty())
+    for (const SequenceFile& frame : find_sequence(input)) read.insert(fs::canonical(frame.file, missing));
+  for (const fs::path& file : detail::files_to_write(shot, output))
+    if (const fs::path found = fs::canonical(file, missing); !found.empty() && read.contains(found))
+      throw Error({file}, "the corrections are made from this file", "save the result under another name");
 }
 
 void dress(MeshShot& cache, const fs::path& mesh, const LoadOptions& loading, const Monitor& monitor) {
@@ -200,8 +202,8 @@ CorrectFileReport correct_file(const CorrectionSet& set, const fs::path& input, 
     throw Error({options.picture}, "the picture is a PNG", "end its name with .png");
 
   MeshShot first = open_mesh_shot(input, options.reading, monitor);
-  require_other_frames(is_folder ? pattern_in(output, first) : output, input, first);
-  if (!options.mesh.empty()) detail::require_other_file(output, options.mesh, "the mesh that the cache wears");
+  const fs::path written = is_folder ? pattern_in(output, first) : output;
+  require_other_frames(first, written, input, options.mesh);
   if (!options.mesh.empty()) dress(first, options.mesh, options.reading.load, monitor);
   const Corrector corrector(set);
   CorrectFileReport report{.contradictions = {corrector.contradictions().begin(), corrector.contradictions().end()}};
@@ -224,8 +226,7 @@ CorrectFileReport correct_file(const CorrectionSet& set, const fs::path& input, 
   } else if (is_picture) {
     save_png(*picture, output);
   } else {
-    detail::save_with_ending(shot.output(), is_folder ? pattern_in(output, first) : output, note_of_corrections(set),
-                             monitor);
+    detail::save_with_ending(shot.output(), written, note_of_corrections(set), monitor);
   }
   if (!options.picture.empty()) save_png(*picture, options.picture);
   return report;

@@ -199,6 +199,13 @@ bool detail::holds_plain_frames(const fs::path& output) {
   return is_vertex_cache(output) || extension == ".obj" || extension == ".ply";
 }
 
+std::vector<fs::path> detail::files_to_write(const MeshShot& shot, const fs::path& output) {
+  if (is_vertex_cache(output) || !is_sequence_pattern(output)) return {output};
+  std::vector<fs::path> files;
+  for (const long number : frame_numbers(shot)) files.push_back(sequence_file(output, number));
+  return files;
+}
+
 void save_mesh_shot(const MeshShot& shot, const fs::path& output, const Monitor& monitor) {
   detail::save_with_ending(shot, output, {}, monitor);
 }
