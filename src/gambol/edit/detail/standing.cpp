@@ -101,16 +101,23 @@ Pose reference_pose(const Character& character, const Figure& figure) {
 
 void warn_of_four_legs(const Character& character, const Figure& figure, const FilePosition& where,
                        const Monitor& monitor) {
-  const auto& [left_leg, right_leg] = figure.body.legs;
-  const auto& [left_arm, right_arm] = figure.body.arms;
-  // With no mesh, the rest pose need be no pose to stand in.
-  if (character.parts.empty() || left_arm.end < 0 || right_arm.end < 0) return;
+  // With no skin, the rest pose need be no pose to stand in.
+  const Skin* skin = skin_of_legs(character, figure.body);
+  if (skin == nullptr) return;
+  const auto& [left, right] = figure.body.legs;
   const Pose world = to_world(figure.skeleton, reference_pose(character, figure));
-  const Vec3 pelvis = between(world, left_leg.upper, right_leg.upper);
-  const Vec3 legs = between(world, left_leg.end, right_leg.end) - pelvis;
-  const Vec3 shoulders = between(world, left_arm.upper, right_arm.upper);
-  const Vec3 arms = between(world, left_arm.end, right_arm.end) - shoulders;
-  if (angle_between(shoulders - pelvis, legs) < radians(130) && angle_between(arms, legs) < radians(50))
+  const Vec3 feet = between(world, left.end, right.end), up = between(world, left.upper, right.upper) - feet;
+  const Quat frame = upright_frame(up, world[left.upper].translation - world[right.upper].translation);
+  std::array<bool, 2> has_foot{};
+  for (const int joint : skin->joints) {
+    if (!figure.skeleton.is_below(joint, figure.body.hips) || figure.skeleton.is_below(joint, left.upper) ||
+        figure.skeleton.is_below(joint, right.upper))
+      continue;
+    const Vec3 at = frame.conjugate() * (world[joint].translation - feet) / up.norm();
+    if (at.y() < 0.4f && std::abs(at.z()) > 0.7f && std::abs(at.x()) > 0.05f)
+      has_foot[at.x() > 0 ? kLeft : kRight] = true;
+  }
+  if (has_foot[kLeft] && has_foot[kRight])
     monitor.warn(where, "the character seems to stand on four legs, and is made to stand on two");
 }
 

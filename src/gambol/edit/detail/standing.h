@@ -26,7 +26,7 @@ enum class Posture {
 /// The rest pose with the rotations in which the skin was bound, if the figure stands in them; else the rest pose.
 [[nodiscard]] Pose reference_pose(const Character& character, const Figure& figure);
 
-/// An animal's hind legs pass for a pair, so it is known by its level back and by its hands, which reach the floor.
+/// An animal's hind legs pass for a pair, so it is known by another skinned pair on the floor, well ahead or behind.
 void warn_of_four_legs(const Character& character, const Figure& figure, const FilePosition& where,
                        const Monitor& monitor);
 
