@@ -307,10 +307,20 @@ def test_refusals(gambol, tmp_path, change, more, saying):
 
 @pytest.mark.parametrize(
     "rows",
-    ["x,z\n1.5m,2m", "x,z\n#N/A,2", "x,z\n5 2,1", "x,z\n#DIV/0!,#DIV/0!", "1,2\n#N/A,2", "#seats\n#REF!,#REF!"],
+    [
+        "x,z\n1.5m,2m",
+        "x,z\n#N/A,2",
+        "x,z\n5 2,1",
+        "x,z\n#DIV/0!,#DIV/0!",
+        "1,2\n#N/A,2",
+        "#seats\n#REF!,#REF!",
+        "name,x,z\n#1,#N/A,#N/A",
+        "x,z\nErr:502,Err:502",
+        "#TODO!\n#Н/Д,2",
+    ],
 )
 def test_no_row_of_a_table_is_passed_over(gambol, tmp_path, rows):
-    (tmp_path / "seats.csv").write_text(f"{rows}\n3,4\n")
+    (tmp_path / "seats.csv").write_text(f"{rows}\n3,4\n", encoding="utf-8")
     shot = {"library": {"starter": True}, "crowds": [{"name": "c", "points": "seats.csv", "duration": 1}]}
     (tmp_path / "shot.json").write_text(json.dumps(shot))
     gambol.refuses("solve", tmp_path / "shot.json", "-o", tmp_path / "a.take", saying=["seats.csv:2", "x is"])

@@ -12,6 +12,7 @@ namespace gambol::detail {
 namespace {
 
 constexpr std::size_t kMostHeadRows = 200;
+constexpr std::size_t kMostSampledRows = 10000;
 
 /// With \n after every line, and plain spaces and minus signs for typographic ones.
 std::string plain_text(std::string_view text) {
@@ -26,7 +27,10 @@ std::string plain_text(std::string_view text) {
   return plain + '\n';
 }
 
-bool may_be_comment(const TableRow& row) { return row.cells[0].starts_with('#') && !is_failed_formula(row.cells[0]); }
+bool may_be_comment(const TableRow& row) {
+  // One word, such as #TODO!, is no row of any table.
+  return row.cells[0].starts_with('#') && (row.cells.size() == 1 || std::ranges::none_of(row.cells, is_failed_formula));
+}
 
 struct SplitText {
   std::vector<TableRow> rows;
@@ -64,7 +68,7 @@ SplitText split_rows(std::string_view text, char divider, long line, std::size_t
 /// Commas come last, since they may be decimal.
 char find_divider(std::string_view text) {
   for (const char divider : {'\t', ';', ','}) {
-    std::vector<TableRow> rows = split_rows(text, divider, 1, 2 * kMostHeadRows).rows;
+    std::vector<TableRow> rows = split_rows(text, divider, 1, kMostSampledRows).rows;
     std::erase_if(rows, may_be_comment);
     const auto divided = std::ranges::count_if(rows, [](const TableRow& row) { return row.cells.size() > 1; });
     if (divided > 0 && 2 * divided >= std::ssize(rows)) return divider;
@@ -100,8 +104,10 @@ void drop_comments(std::vector<TableRow>& rows, std::optional<std::size_t> title
 }  // namespace
 
 bool is_failed_formula(std::string_view cell) {
-  constexpr std::array<std::string_view, 6> kNotAvailable = {"#N/A", "#NV", "#N/D", "#N/B", "#I/T", "#SAKNAS"};
+  constexpr std::array<std::string_view, 7> kNotAvailable = {
+      "#N/A", "#NV", "#N/D", "#N/B", "#I/T", "#SAKNAS", "#\xD0\x9D/\xD0\x94"};
   if (std::ranges::count(kNotAvailable, cell) > 0) return true;
+  if (cell.starts_with("Err:")) return parse_number(cell.substr(4)).has_value();
   return cell.size() > 3 && cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
          std::ranges::none_of(cell, [](char letter) { return letter == ' ' || (letter >= 'a' && letter <= 'z'); });
 }
