@@ -194,7 +194,8 @@ Picture Painter::draw(std::span<const Vec2> posed, const Vec2& corner, bool on_w
                                                 cv::Point(cvCeil(bounds.max().x()), cvCeil(bounds.max().y())));
   gambol::detail::for_each_in_parallel((used.height + kBand - 1) / kBand, [&](std::size_t band) {
     const cv::Rect rows = used & cv::Rect(used.x, used.y + static_cast<int>(band) * kBand, used.width, kBand);
-    cv::Mat4b samples = cv::Mat4b::zeros(rows.size() * samples_);
+    // Not zeros(): it builds a static inside OpenCV, whose guard TSan cannot see.
+    cv::Mat4b samples(rows.size() * samples_, cv::Vec4b::all(0));
     for (const auto& [a, b, c] : texels_.triangles)
       fill(samples, rows.tl() * samples_, {snapped[a], snapped[b], snapped[c]},
            {texels_.vertices[a], texels_.vertices[b], texels_.vertices[c]}, texture_);
